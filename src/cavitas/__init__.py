@@ -1,0 +1,2 @@
+from cavitas.graphs.graph import Graph
+from cavitas.errors import *

@@ -1,0 +1,1 @@
+from cavitas.ising.landscapes.api import landscape

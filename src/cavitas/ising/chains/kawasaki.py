@@ -1,0 +1,101 @@
+"""Kawasaki dynamics: exchange two spins, adjacent or not, by the heat-bath rule.
+
+All lanes are offered the same pair, and those with equal spins there do nothing. So each lane keeps its
+own number of plus spins, and tosses its own coins.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cavitas.ising.chains.couplings import Couplings, count_opposed, degree_of, prefetch_after, raising_gain
+from cavitas.ising.chains.heat_bath import accept_counted, accept_real, begin_count
+from cavitas.jit import inline
+from cavitas.lanes.memory import Vectors, part_of, registers, vectors, with_part
+from cavitas.lanes.random import STATE_WORDS, copy_state, random_word
+from cavitas.lanes.vector import PARTS, Word, where, word_of
+
+
+@inline
+def _bond(couplings: Couplings, x: int, y: int) -> tuple[int, float]:
+    """The edges between x and y: their number, negative if they repel, and their total strength."""
+    edges, strength = 0, 0.0
+    for entry in range(couplings.offsets[x], couplings.offsets[x + 1]):
+        if couplings.neighbours[entry] == y:
+            edges += couplings.negative[entry] | 1
+            strength += couplings.strengths[entry]
+    return edges, strength
+
+
+@inline
+def _counted_exchange(
+    couplings: Couplings, spins: Vectors, x: int, y: int, state: Vectors, coins: NDArray[np.uint64], planes: Vectors
+) -> Word:
+    reach = degree_of(couplings, x) + degree_of(couplings, y)
+    # An edge between x and y is counted from both ends, but the exchange leaves it as it is.
+    balance = reach + 2 * _bond(couplings, x, y)[0]
+    begin_count(planes, balance)
+    count_opposed(couplings, spins, x, spins[x], planes)
+    count_opposed(couplings, spins, y, spins[y], planes)
+    return accept_counted(state, coins, planes, balance, reach, spins[x] ^ spins[y])
+
+
+@inline
+def _real_exchange(
+    couplings: Couplings, spins: NDArray[np.uint64], x: int, y: int, state: Vectors, scales: Vectors
+) -> Word:
+    bond = _bond(couplings, x, y)[1]
+    accepted = word_of(0)
+    for part in range(PARTS):
+        towards_x = raising_gain(couplings, spins, x, part) - raising_gain(couplings, spins, y, part)
+        gain = where(spins[x, part], -towards_x, towards_x) - 2 * bond
+        accepted = with_part(accepted, part, accept_real(state, scales[part] * gain))
+    return accepted & (vectors(spins)[x] ^ vectors(spins)[y])
+
+
+@inline
+def exchange(
+    couplings: Couplings,
+    spins: NDArray[np.uint64],
+    x: int,
+    y: int,
+    state: Vectors,
+    scales: NDArray[np.float64],
+    coins: NDArray[np.uint64],
+) -> None:
+    """Offer every lane the exchange of the spins at two different vertices."""
+    words = vectors(spins)
+    degree_x, degree_y = degree_of(couplings, x), degree_of(couplings, y)
+    # p planes hold the gain of an exchange that touches up to 2^p - 2 edges.
+    if max(degree_x, degree_y) > couplings.counted_degree:
+        accepted = _real_exchange(couplings, spins, x, y, state, vectors(scales))
+    elif degree_x + degree_y <= 6:
+        accepted = _counted_exchange(couplings, words, x, y, state, coins, registers(3))
+    elif degree_x + degree_y <= 30:
+        accepted = _counted_exchange(couplings, words, x, y, state, coins, registers(5))
+    else:
+        accepted = _counted_exchange(couplings, words, x, y, state, coins, registers(8))
+    words[x] ^= accepted
+    words[y] ^= accepted
+
+
+@inline
+def sweep(
+    couplings: Couplings,
+    spins: NDArray[np.uint64],
+    generator: NDArray[np.uint64],
+    scales: NDArray[np.float64],
+    coins: NDArray[np.uint64],
+) -> None:
+    """n proposals: each vertex in turn with the vertex a random, fixed number of places further on."""
+    n = len(spins)
+    if n < 2:
+        return
+    state = registers(STATE_WORDS)
+    copy_state(vectors(generator), state)
+    y = 1 + np.int64(part_of(random_word(state) >> 1, 0)) % (n - 1)
+    for x in range(n):
+        prefetch_after(couplings, spins, x)
+        prefetch_after(couplings, spins, y)
+        exchange(couplings, spins, x, y, state, scales, coins)
+        y = y + 1 if y + 1 < n else 0
+    copy_state(state, vectors(generator))

@@ -1,0 +1,1 @@
+"""log Z_k for every number k of plus spins on one graph."""

@@ -1,0 +1,94 @@
+"""The result of `ising.landscape`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cavitas import checks
+from cavitas.estimate import Estimate, standard_error
+
+
+@dataclass(frozen=True, eq=False)
+class Sampling:
+    """What the sampler chose.
+
+    Attributes:
+        k: The numbers of plus spins at which chains ran. The others are mirrored or interpolated.
+        temperatures: How many each chain used: 1, unless it had to be tempered.
+        burn_in: The sweeps of each chain that were discarded.
+        sweeps: The sweeps of each chain that were measured.
+    """
+
+    k: NDArray[np.int64]
+    temperatures: int
+    burn_in: int
+    sweeps: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Landscape:
+    """log Z_k for k = 0 .. n plus spins.
+
+    Errors are strongly correlated along k. Use `difference`, `rate` and `log_partition`, or evaluate
+    your own quantity on each row of `replicates`, rather than adding `stderr` in quadrature.
+
+    Attributes:
+        log_z: The natural logarithm of the total weight of the states with k plus spins.
+        stderr: Its standard error; 0 where it is exact.
+        method: "exact" or "sampled".
+        replicates: Independent estimates of `log_z`, one in each row, whose mean it is; None if exact.
+        sampling: What the sampler chose; None if exact.
+    """
+
+    log_z: NDArray[np.float64]
+    stderr: NDArray[np.float64]
+    method: str
+    replicates: NDArray[np.float64] | None = None
+    sampling: Sampling | None = None
+
+    @property
+    def n(self) -> int:
+        return len(self.log_z) - 1
+
+    @property
+    def k(self) -> NDArray[np.int64]:
+        return np.arange(self.n + 1)
+
+    @property
+    def eta(self) -> NDArray[np.float64]:
+        """The magnetization 2k/n - 1."""
+        return (2 * self.k - self.n) / self.n
+
+    def difference(self, k1: int, k2: int) -> Estimate[float]:
+        """log_z[k1] - log_z[k2]."""
+        k1, k2 = checks.integer("k1", k1, 0, self.n), checks.integer("k2", k2, 0, self.n)
+        return self._estimate(self.log_z[k1] - self.log_z[k2], lambda rows: rows[:, k1] - rows[:, k2])
+
+    def log_partition(self, field: float = 0.0) -> Estimate[float]:
+        """log Z over all k, with a uniform `field` added to any that the landscape was computed in."""
+        log_total, law = self._law(checks.finite("field", field, 1e100))
+        return self._estimate(log_total, lambda rows: np.einsum("rk,k", rows, law))
+
+    def rate(self) -> Estimate[NDArray[np.float64]]:
+        """The rate function -log P(k) / n of the number of plus spins, for every k."""
+        log_total, law = self._law(0.0)
+        return self._estimate(
+            (log_total - self.log_z) / self.n, lambda rows: (np.einsum("rk,k", rows, law)[:, None] - rows) / self.n
+        )
+
+    def _law(self, field: float) -> tuple[float, NDArray[np.float64]]:
+        """log Z, and the probability of each k."""
+        tilted = self.log_z + field * (2 * self.k - self.n)
+        weights = np.exp(tilted - tilted.max())
+        return tilted.max() + np.log(weights.sum()), weights / weights.sum()
+
+    def _estimate(self, value: Any, linearized: Callable[[NDArray[np.float64]], Any]) -> Estimate[Any]:
+        stderr = np.zeros_like(value) if self.replicates is None else standard_error(linearized(self.replicates))
+        return Estimate(value, stderr, self.method) if np.ndim(value) else Estimate(float(value), float(stderr), self.method)
+
+    def __repr__(self) -> str:
+        error = f", stderr at most {self.stderr.max():.2g}" if self.stderr.any() else ""
+        return f"<Landscape of {self.n:,} vertices, {self.method}{error}>"

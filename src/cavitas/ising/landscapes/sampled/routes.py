@@ -1,0 +1,76 @@
+"""Two independent routes from measurements to log Z_k, and their best combination.
+
+Each returns one row for each replica. The logarithm of a mean is linearized about that mean, so the
+rows average to the estimate, and their spread gives its error.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import solve_banded
+from scipy.special import gammaln
+
+from cavitas.ising.chains.ladder import DOWNWARD, UPWARD
+from cavitas.ising.chains.observables import LOWER, RAISE
+from cavitas.ising.landscapes.sampled.ensemble import Measurements
+from cavitas.ising.landscapes.sampled.grid import Grid
+
+
+def log_binomial(n: int, k: NDArray[np.int64]) -> NDArray[np.float64]:
+    """log Z_k at scale 0. Every route gives the excess over this, which is smooth in k."""
+    return gammaln(n + 1) - (gammaln(k + 1) + gammaln(n - k + 1))
+
+
+def log_of_mean(averages: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For averages[..., replica, node]: replicates of the logarithm of their mean."""
+    mean = np.maximum(averages.mean(axis=-2, keepdims=True), np.finfo(float).tiny)
+    return np.log(mean) + (averages / mean - 1)
+
+
+def flip_shifts(grid: Grid, excess: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Bennett's choice, from an estimate at every k: it makes flips k -> k+1 as frequent as k+1 -> k."""
+    k, n = grid.nodes, grid.n
+    shifts = np.zeros((2, len(k)))
+    for direction, neighbour in (RAISE, np.minimum(k + 1, n)), (LOWER, np.maximum(k - 1, 0)):
+        shifts[direction] = excess[k] - excess[neighbour] + log_binomial(n, k) - log_binomial(n, neighbour)
+    return shifts
+
+
+def flip_terms(grid: Grid, rates: NDArray[np.float64], shifts: NDArray[np.float64]) -> NDArray[np.float64]:
+    """terms[direction, ..., node], such that the excess grows by terms[RAISE] at k - terms[LOWER] at k+1.
+
+    By detailed balance, Z_k rates[RAISE]_k exp(-shift) = Z_{k+1} rates[LOWER]_{k+1} for the shift of that
+    step. Each side takes half of the shift, and is divided by its value at scale 0.
+    """
+    k, n = grid.nodes, grid.n
+    movable = np.maximum([n - k, k], 1)
+    at_scale_zero = 1.5 * np.log(movable) + 0.5 * np.log(n + 1 - movable)
+    return log_of_mean(rates) - (shifts / 2 + at_scale_zero - np.log(n + 1))[:, None]
+
+
+def along_k(grid: Grid, terms: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The excess at every k up to grid.last, step by step from k = 0."""
+    excess = grid.interpolate(terms[RAISE] - terms[LOWER])
+    excess[:, 0] = terms[RAISE, :, 0]
+    np.cumsum(excess, axis=1, out=excess)
+    excess -= grid.interpolate(terms[RAISE])
+    return excess
+
+
+def along_ladder(run: Measurements, scales: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The excess at each node, rung by rung from scale 0. Two rungs each reweight to their midpoint."""
+    moments = run.moments.mean(axis=0)
+    references = np.diff(scales)[:, None] / 2 * (run.references[:-1] + run.references[1:])
+    return references.sum(axis=0) + (log_of_mean(moments[UPWARD, :-1]) - log_of_mean(moments[DOWNWARD, 1:])).sum(axis=0)
+
+
+def reconcile(
+    misfits: NDArray[np.float64], node_weights: NDArray[np.float64], step_weights: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """The correction c[replica, node] to the route along k, where another route is off by `misfits`.
+
+    It minimizes sum node_weights (c - misfits)^2 + sum step_weights (c[j+1] - c[j])^2. Any weights
+    give an unbiased result; inverse variances give the most precise one.
+    """
+    before, after = np.append(0, step_weights), np.append(step_weights, 0)
+    bands = np.array([-before, node_weights + before + after, -after])
+    return solve_banded((1, 1), bands, (misfits * node_weights).T).T

@@ -1,0 +1,56 @@
+"""How Cavitas compiles with Numba. Importing this module is what loads Numba."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels never allocate, so reference counting (NRT) would be pure overhead.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def _digest_of_compiled_sources() -> str:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    compiled = (text for text in sources if b"cavitas.jit" in text or b"numba" in text)
+    return hashlib.sha256(b"".join(compiled)).hexdigest()[:12]
+
+
+_DIGEST = _digest_of_compiled_sources()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    # Numba's cache watches only the kernel's own file, and would miss a change to inlined code.
+    function.__qualname__ += f"_{_DIGEST}"
+    return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+
+
+def inline(function: Function) -> Function:
+    """Let kernels call a function, whose body is compiled into them."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+class _CompileNotice(event.Listener):
+    """Explains the wait, once, when a kernel is not in the cache."""
+
+    given = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("cavitas."):
+            self.given = True
+            logging.getLogger("cavitas").warning(
+                "Compiling kernels for this processor (up to 30 s); later runs load them from disk."
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

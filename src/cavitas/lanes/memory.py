@@ -1,0 +1,123 @@
+"""Sequences of vectors: views of NumPy arrays, and scratch space that LLVM keeps in registers."""
+
+import math
+import operator
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
+
+from cavitas.lanes.vector import REALS, WORD, Vector, primitive
+
+# In a kernel: a sequence of `Word` or `Reals`, indexed from 0 without bounds checks.
+Vectors: TypeAlias = Any
+
+_CACHE_LINE = 64
+
+
+def zeros(shape: tuple[int, ...], dtype: type = np.uint64) -> NDArray[Any]:
+    """An array that starts on a cache line, so that no word straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    buffer = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -buffer.ctypes.data % _CACHE_LINE
+    return buffer[start : start + size].view(dtype).reshape(shape)
+
+
+def pack(bits: NDArray[Any]) -> NDArray[np.uint64]:
+    """Words from an array whose last axis holds a truth value for each lane."""
+    return np.packbits(bits, axis=-1, bitorder="little").view(np.uint64)
+
+
+class _Pointer(types.Type):
+    def __init__(self, vector: Vector, length: int | None = None) -> None:
+        self.vector = vector
+        self.length = length
+        super().__init__(f"{vector.name}[{length}]")
+
+
+register_model(_Pointer)(
+    lambda manager, pointer: models.PrimitiveModel(manager, pointer, pointer.vector.llvm.as_pointer())
+)
+
+
+@intrinsic
+def vectors(_typing: Any, array: types.Array) -> Any:
+    """A contiguous array, flattened, as words (if uint64) or as reals (if float64)."""
+    pointer = _Pointer({WORD.element: WORD, REALS.element: REALS}[array.dtype])
+
+    def emit(context: Any, builder: ir.IRBuilder, _signature: Any, values: Any) -> ir.Value:
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.bitcast(data, context.get_value_type(pointer))
+
+    return (pointer(array), emit) if array.layout == "C" else None
+
+
+@intrinsic(prefer_literal=True)
+def registers(_typing: Any, count: types.IntegerLiteral) -> Any:
+    """A constant number of uninitialized words, alive until the calling function returns."""
+
+    def emit(_context: Any, builder: ir.IRBuilder, _signature: Any, _values: Any) -> ir.Value:
+        block = cgutils.alloca_once(builder, ir.ArrayType(WORD.llvm, count.literal_value))
+        return builder.bitcast(block, WORD.llvm.as_pointer())
+
+    return _Pointer(WORD, count.literal_value)(count), emit
+
+
+def _if_pointer(candidate: types.Type, result: Any) -> types.Type | None:
+    return result(candidate) if isinstance(candidate, _Pointer) else None
+
+
+type_callable(operator.getitem)(lambda _: lambda rows, index: _if_pointer(rows, lambda p: p.vector))
+type_callable(operator.setitem)(lambda _: lambda rows, index, value: _if_pointer(rows, lambda p: types.none))
+type_callable(len)(lambda _: lambda rows: _if_pointer(rows, lambda p: types.intp if p.length else None))
+
+
+def _address(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+    return builder.gep(values[0], [context.cast(builder, values[1], signature.args[1], types.intp)])
+
+
+@lower_builtin(operator.getitem, _Pointer, types.Integer)
+def _load(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+    return builder.load(_address(context, builder, signature, values), align=8)
+
+
+@lower_builtin(operator.setitem, _Pointer, types.Integer, Vector)
+def _store(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+    builder.store(values[2], _address(context, builder, signature, values), align=8)
+    return context.get_dummy_value()
+
+
+@lower_builtin(len, _Pointer)
+def _length(context: Any, _builder: ir.IRBuilder, signature: Any, _values: Any) -> ir.Value:
+    return context.get_constant(types.intp, signature.args[0].length)
+
+
+@primitive(types.none(_Pointer(WORD), types.intp))
+def prefetch(builder: ir.IRBuilder, words: ir.Value, index: ir.Value) -> None:
+    """Start loading words[index] into the cache."""
+    read, into_level_two, data = (cgutils.int32_t(flag) for flag in (0, 2, 1))
+    arguments = [builder.bitcast(builder.gep(words, [index]), cgutils.voidptr_t), read, into_level_two, data]
+    declaration = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+    builder.call(cgutils.get_or_insert_function(builder.module, declaration, "llvm.prefetch.p0"), arguments)
+
+
+@primitive(types.uint64(WORD, types.intp))
+def part_of(builder: ir.IRBuilder, word: ir.Value, part: ir.Value) -> ir.Value:
+    """64 lanes of a word."""
+    return builder.extract_element(word, part)
+
+
+@primitive(WORD(WORD, types.intp, types.uint64))
+def with_part(builder: ir.IRBuilder, word: ir.Value, part: ir.Value, bits: ir.Value) -> ir.Value:
+    """The word with 64 lanes replaced."""
+    return builder.insert_element(word, bits, part)
+
+
+@primitive(REALS(_Pointer(WORD, 8)))
+def as_reals(builder: ir.IRBuilder, words: ir.Value) -> ir.Value:
+    """The bits of eight words, read as 64 doubles."""
+    return builder.load(builder.bitcast(words, REALS.llvm.as_pointer()), align=8)

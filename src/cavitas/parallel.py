@@ -1,0 +1,40 @@
+"""Runs independent tasks on threads, with progress reports and a prompt answer to Ctrl-C."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextvars import ContextVar
+from typing import TypeAlias
+
+# A task works in short steps, and yields after each the fraction of itself that is done.
+Task: TypeAlias = Iterator[float]
+
+# If set, this is told what is going on, and the fraction done, several times a second.
+progress_listener: ContextVar[Callable[[str, float], None] | None] = ContextVar("progress", default=None)
+
+_REPORT_SECONDS = 0.1
+
+
+def run_tasks(activity: str, tasks: Sequence[Task], threads: int) -> None:
+    """Finish every task. Tasks must not share mutable data, so that the schedule changes no result."""
+    fractions = [0.0] * len(tasks)
+    abandoned = threading.Event()
+
+    def work(index: int) -> None:
+        for fraction in tasks[index]:
+            fractions[index] = fraction
+            if abandoned.is_set():
+                return
+
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="cavitas")
+    try:
+        pending = {pool.submit(work, index) for index in range(len(tasks))}
+        while pending:
+            if listener := progress_listener.get():
+                listener(activity, sum(fractions) / len(tasks))
+            finished, pending = wait(pending, _REPORT_SECONDS, FIRST_EXCEPTION)
+            for future in finished:
+                future.result()
+    finally:
+        abandoned.set()
+        pool.shutdown(wait=False, cancel_futures=True)
