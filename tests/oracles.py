@@ -44,7 +44,11 @@ def transfer(graph, beta, field=0.0):
         boundary.insert(0, vertex)
         placed.add(vertex)
         own = spin_of(0, table.ndim)
-        bonds = (w * (own == spin_of(boundary.index(u), table.ndim)) for u, w in weight[vertex].items() if u in placed)
+        bonds = (
+            w * (own == spin_of(boundary.index(u), table.ndim))
+            for u, w in weight[vertex].items()
+            if u in placed
+        )
         table += fields[vertex] * own + beta * sum(bonds)
         for closed in [u for u in boundary if placed.issuperset(weight[u])]:
             table = np.logaddexp(*np.moveaxis(table, boundary.index(closed), 0))

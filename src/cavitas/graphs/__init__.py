@@ -1,0 +1,1 @@
+"""The Graph type, random ensembles and file formats."""

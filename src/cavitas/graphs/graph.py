@@ -57,7 +57,9 @@ class Graph:
         ends = _checked_edges(n, edges)
         values = np.ones(len(ends)) if weights is None else checks.finite_array("weights", weights)
         if values.shape != (len(ends),):
-            raise InputError(f"{len(ends)} edges need {len(ends)} weights, not an array of shape {values.shape}")
+            raise InputError(
+                f"{len(ends)} edges need {len(ends)} weights, not an array of shape {values.shape}"
+            )
         ends.flags.writeable = values.flags.writeable = False
         vars(self).update(n=n, edges=ends, weights=values, labels=_checked_labels(n, labels))
 
@@ -86,7 +88,9 @@ def _checked_edges(n: int, edges: ArrayLike) -> NDArray[np.int64]:
     check_size(n, len(ends))
     if ends.min() < 0 or ends.max() >= n or not (is_whole or (ends % 1 == 0).all()):
         row = ((ends < 0) | (ends >= n) | (ends % 1 != 0)).any(axis=1).argmax()
-        raise InputError(f"edge {row} joins {ends[row, 0]:g} and {ends[row, 1]:g}, but vertices are 0 to {n - 1}")
+        raise InputError(
+            f"edge {row} joins {ends[row, 0]:g} and {ends[row, 1]:g}, but vertices are 0 to {n - 1}"
+        )
     return ends.astype(np.int64, order="C")
 
 
@@ -107,7 +111,9 @@ def as_graph(graph: GraphLike) -> Graph:
         return _from_networkx(graph)
     if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(graph):
         return _from_matrix(graph)
-    raise InputError(f"expected a Graph, a NetworkX graph or a SciPy sparse matrix, not {type(graph).__name__}")
+    raise InputError(
+        f"expected a Graph, a NetworkX graph or a SciPy sparse matrix, not {type(graph).__name__}"
+    )
 
 
 def _from_networkx(graph: Any) -> Graph:
@@ -127,7 +133,9 @@ def _from_matrix(matrix: Any) -> Graph:
     rows.sum_duplicates()
     checks.finite_array("weights", rows.data)
     if (rows != rows.T).nnz:
-        raise InputError("an adjacency matrix must be symmetric; if it holds each edge once, add its transpose")
+        raise InputError(
+            "an adjacency matrix must be symmetric; if it holds each edge once, add its transpose"
+        )
     entries = rows.tocoo()
     kept = (entries.row <= entries.col) & (entries.data != 0)
     return Graph(matrix.shape[0], np.column_stack([entries.row[kept], entries.col[kept]]), entries.data[kept])

@@ -1,1 +1,12 @@
+"""Ising models on sparse graphs.
+
+A state has weight exp(beta * sum_e w_e [ends equal] + sum_v h_v s_v), so the physicist's coupling is
+J = beta / 2. k counts the plus spins, and eta = 2k/n - 1 is the magnetization.
+"""
+
 from cavitas.ising.landscapes.api import landscape
+from cavitas.ising.landscapes.result import Landscape, Sampling
+from cavitas.ising.theory.fixed_points import FixedPoint
+from cavitas.ising.theory.tree import RegularTree
+
+__all__ = ["FixedPoint", "Landscape", "RegularTree", "Sampling", "landscape"]

@@ -39,14 +39,20 @@ def build_model(graph: Graph, beta: float, field: ArrayLike) -> Model:
     n = graph.n
     fields = checks.finite_array("field", field, _MAX_LOG_WEIGHT)
     if fields.shape not in ((), (n,)):
-        raise InputError(f"field must be one number, or one for each of {n} vertices; its shape is {fields.shape}")
+        raise InputError(
+            f"field must be one number, or one for each of {n} vertices; its shape is {fields.shape}"
+        )
     if max(abs(beta), 1) * float(np.abs(graph.weights).max(initial=0)) > _MAX_LOG_WEIGHT:
-        raise InputError(f"the weights, and beta times the weights, must be below {_MAX_LOG_WEIGHT:g} in size")
+        raise InputError(
+            f"the weights, and beta times the weights, must be below {_MAX_LOG_WEIGHT:g} in size"
+        )
     uniform = float(np.median(fields))
     fields = np.broadcast_to(fields, n) - uniform
 
     proper = graph.edges[:, 0] != graph.edges[:, 1]
-    one_way = scipy.sparse.csr_array((graph.weights[proper], graph.edges[proper].T.astype(np.int32)), shape=(n, n))
+    one_way = scipy.sparse.csr_array(
+        (graph.weights[proper], graph.edges[proper].T.astype(np.int32)), shape=(n, n)
+    )
     strengths = (one_way + one_way.T) * beta
     strengths.eliminate_zeros()
     strengths.sort_indices()

@@ -67,7 +67,9 @@ class Tallies(NamedTuple):
 
 
 def new_tallies(count: int) -> Tallies:
-    return Tallies(zeros((count, _TALLY_DIGITS, PARTS)), zeros((count, _BATCH, PARTS)), np.zeros(count, np.int64))
+    return Tallies(
+        zeros((count, _TALLY_DIGITS, PARTS)), zeros((count, _BATCH, PARTS)), np.zeros(count, np.int64)
+    )
 
 
 @inline

@@ -46,7 +46,13 @@ def couplings_of(model: Model) -> Couplings:
         counted_degree = int(degrees.max(initial=0, where=degrees <= COUNTED_DEGREE))
     negative = -(strengths < 0).astype(np.int64)
     return Couplings(
-        offsets.astype(np.uint32), neighbours.astype(np.uint32), strengths, negative, fields, unit, counted_degree
+        offsets.astype(np.uint32),
+        neighbours.astype(np.uint32),
+        strengths,
+        negative,
+        fields,
+        unit,
+        counted_degree,
     )
 
 

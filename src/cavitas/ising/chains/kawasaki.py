@@ -28,7 +28,13 @@ def _bond(couplings: Couplings, x: int, y: int) -> tuple[int, float]:
 
 @inline
 def _counted_exchange(
-    couplings: Couplings, spins: Vectors, x: int, y: int, state: Vectors, coins: NDArray[np.uint64], planes: Vectors
+    couplings: Couplings,
+    spins: Vectors,
+    x: int,
+    y: int,
+    state: Vectors,
+    coins: NDArray[np.uint64],
+    planes: Vectors,
 ) -> Word:
     reach = degree_of(couplings, x) + degree_of(couplings, y)
     # An edge between x and y is counted from both ends, but the exchange leaves it as it is.

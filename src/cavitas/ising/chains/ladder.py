@@ -64,7 +64,10 @@ def _offer_exchange(ladder: Ladder, rung: int) -> None:
     for part in range(PARTS):
         step = vectors(ladder.scales[rung + 1])[part] - vectors(ladder.scales[rung])[part]
         taken = less(random_reals(state), exp(step * (lower[part] - upper[part])))
-        lower[part], upper[part] = where(taken, upper[part], lower[part]), where(taken, lower[part], upper[part])
+        lower[part], upper[part] = (
+            where(taken, upper[part], lower[part]),
+            where(taken, lower[part], upper[part]),
+        )
         swapped = with_part(swapped, part, taken)
     copy_state(state, vectors(ladder.generator))
     lower_spins, upper_spins = vectors(ladder.spins[rung]), vectors(ladder.spins[rung + 1])

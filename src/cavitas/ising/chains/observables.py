@@ -34,7 +34,9 @@ def new_scratch(couplings: Couplings) -> Scratch:
 
 
 @inline
-def measure_log_weight(couplings: Couplings, spins: NDArray[np.uint64], scratch: Scratch, out: Vectors) -> None:
+def measure_log_weight(
+    couplings: Couplings, spins: NDArray[np.uint64], scratch: Scratch, out: Vectors
+) -> None:
     """The log weight at scale 1, relative to all spins minus."""
     if not couplings.unit:
         for part in range(PARTS):
@@ -63,7 +65,9 @@ def _real_log_weight(couplings: Couplings, spins: NDArray[np.uint64], part: int)
         for entry in range(couplings.offsets[vertex], couplings.offsets[vertex + 1]):
             if couplings.neighbours[entry] > vertex:
                 break
-            total = where(own ^ spins[couplings.neighbours[entry], part], total - couplings.strengths[entry], total)
+            total = where(
+                own ^ spins[couplings.neighbours[entry], part], total - couplings.strengths[entry], total
+            )
     return total
 
 
@@ -89,7 +93,9 @@ def add_flip_rates(
         for part in range(PARTS):
             plus = spins[vertex, part]
             gain = raising_gain(couplings, spins, vertex, part)
-            rate = logistic(where(plus, vectors(shifts[LOWER])[part] - gain, vectors(shifts[RAISE])[part] + gain))
+            rate = logistic(
+                where(plus, vectors(shifts[LOWER])[part] - gain, vectors(shifts[RAISE])[part] + gain)
+            )
             raising[part] = where(plus, raising[part], raising[part] + rate)
             lowering[part] = where(plus, lowering[part] + rate, lowering[part])
 

@@ -32,7 +32,8 @@ def exact_log_z(model: Model, components: NDArray[np.int32], threads: int) -> ND
     order = np.argsort(components, kind="stable")
     groups = np.split(order, np.bincount(components).cumsum()[:-1])
     polynomials = (
-        _component(model.strengths[group][:, group].toarray(), model.fields[group], threads) for group in groups
+        _component(model.strengths[group][:, group].toarray(), model.fields[group], threads)
+        for group in groups
     )
     return model.baseline + reduce(_log_product, polynomials)
 
@@ -46,7 +47,9 @@ def _log_product(long: NDArray[np.float64], short: NDArray[np.float64]) -> NDArr
     return product
 
 
-def _component(strengths: NDArray[np.float64], fields: NDArray[np.float64], threads: int) -> NDArray[np.float64]:
+def _component(
+    strengths: NDArray[np.float64], fields: NDArray[np.float64], threads: int
+) -> NDArray[np.float64]:
     """log Z_k of one component, relative to all spins minus."""
     n = len(fields)
     linear = 2 * fields - strengths.sum(axis=1)

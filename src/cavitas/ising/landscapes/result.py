@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cavitas import checks
 from cavitas.estimate import Estimate, standard_error
+from cavitas.ising.magnetization import eta_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,7 @@ class Landscape:
     @property
     def eta(self) -> NDArray[np.float64]:
         """The magnetization 2k/n - 1."""
-        return (2 * self.k - self.n) / self.n
+        return eta_of(self.n, self.k)
 
     def difference(self, k1: int, k2: int) -> Estimate[float]:
         """log_z[k1] - log_z[k2]."""
@@ -76,7 +77,8 @@ class Landscape:
         """The rate function -log P(k) / n of the number of plus spins, for every k."""
         log_total, law = self._law(0.0)
         return self._estimate(
-            (log_total - self.log_z) / self.n, lambda rows: (np.einsum("rk,k", rows, law)[:, None] - rows) / self.n
+            (log_total - self.log_z) / self.n,
+            lambda rows: (np.einsum("rk,k", rows, law)[:, None] - rows) / self.n,
         )
 
     def _law(self, field: float) -> tuple[float, NDArray[np.float64]]:
@@ -86,8 +88,14 @@ class Landscape:
         return tilted.max() + np.log(weights.sum()), weights / weights.sum()
 
     def _estimate(self, value: Any, linearized: Callable[[NDArray[np.float64]], Any]) -> Estimate[Any]:
-        stderr = np.zeros_like(value) if self.replicates is None else standard_error(linearized(self.replicates))
-        return Estimate(value, stderr, self.method) if np.ndim(value) else Estimate(float(value), float(stderr), self.method)
+        stderr = (
+            np.zeros_like(value) if self.replicates is None else standard_error(linearized(self.replicates))
+        )
+        return (
+            Estimate(value, stderr, self.method)
+            if np.ndim(value)
+            else Estimate(float(value), float(stderr), self.method)
+        )
 
     def __repr__(self) -> str:
         error = f", stderr at most {self.stderr.max():.2g}" if self.stderr.any() else ""

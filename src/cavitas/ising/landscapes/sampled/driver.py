@@ -27,12 +27,16 @@ _AIM = 0.85  # the fraction of tol that a run is planned to reach
 _INTERPOLATION_SHARE = 0.25  # of tol; beyond it the grid is refined
 
 
-def sample_landscape(model: Model, tol: float, rng: np.random.Generator, threads: int, seconds: float | None) -> Landscape:
+def sample_landscape(
+    model: Model, tol: float, rng: np.random.Generator, threads: int, seconds: float | None
+) -> Landscape:
     return _Driver(model, tol, rng, threads, seconds).run()
 
 
 class _Driver:
-    def __init__(self, model: Model, tol: float, rng: np.random.Generator, threads: int, seconds: float | None) -> None:
+    def __init__(
+        self, model: Model, tol: float, rng: np.random.Generator, threads: int, seconds: float | None
+    ) -> None:
         self.model = model
         self.tol = tol
         self.rng = rng
@@ -110,4 +114,6 @@ class _Driver:
         replicates = grid.unfold(reading.excess)
         replicates += known
         log_z = grid.unfold(reading.excess.mean(axis=0)) + known
-        return Landscape(log_z, grid.unfold(standard_error(reading.excess)), "sampled", replicates, reading.sampling)
+        return Landscape(
+            log_z, grid.unfold(standard_error(reading.excess)), "sampled", replicates, reading.sampling
+        )

@@ -25,7 +25,9 @@ _STEP_WORK = 1e8
 def sweep_work(couplings: Couplings) -> float:
     """Of one sweep of one word, with its share of the measurements."""
     degrees = np.diff(couplings.offsets).astype(np.float64)
-    return 1000 + float(np.where(degrees <= couplings.counted_degree, 35 + 5 * degrees, 400 + 35 * degrees).sum())
+    return 1000 + float(
+        np.where(degrees <= couplings.counted_degree, 35 + 5 * degrees, 400 + 35 * degrees).sum()
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,7 @@ class Ensemble:
         self.round_work = words * self.rungs * SWEEPS_PER_ROUND * sweep_work(couplings)
         self.age = 0  # rounds since the start
         self._node_of_lane = np.tile(np.arange(words // 2 * LANES) % len(nodes), 2).reshape(words, LANES)
-        self._rngs = rng.spawn(words)
+        self._rngs = [np.random.default_rng(seed) for seed in rng.integers(2**63, size=(words, 2))]
         self._ladders: dict[int, Ladder] = {}
         self.set_scales(scales)
         self.reset(np.zeros((self.rungs, len(nodes))))
@@ -73,7 +75,9 @@ class Ensemble:
         """Discard all measurements. New ones use references[rung, node] and shifts[direction, node]."""
         self._references = references
         shifts = np.empty((0, len(self.nodes))) if shifts is None else shifts
-        self._probes = [Probes(references.take(lanes, 1), shifts.take(lanes, 1)) for lanes in self._node_of_lane]
+        self._probes = [
+            Probes(references.take(lanes, 1), shifts.take(lanes, 1)) for lanes in self._node_of_lane
+        ]
         self._moments = zeros((self.words, 2, 4, self.rungs, LANES), np.float64)
         self._rates = zeros((self.words, 2, 2, LANES), np.float64)
         self._measured = 0
@@ -85,7 +89,9 @@ class Ensemble:
         return [self._run(word, rounds // 2) for word in range(self.words)]
 
     def measurements(self) -> Measurements:
-        moments, rates = (self._by_chain(sums) / (self._measured / 2) for sums in (self._moments, self._rates))
+        moments, rates = (
+            self._by_chain(sums) / (self._measured / 2) for sums in (self._moments, self._rates)
+        )
         return Measurements(moments, rates, self._references, self._measured)
 
     def _by_chain(self, sums: NDArray[np.float64]) -> NDArray[np.float64]:

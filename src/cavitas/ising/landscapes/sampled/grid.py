@@ -56,7 +56,9 @@ class Grid:
         for parity in (0, 1):
             kept = np.arange(len(nodes)) % 2 == parity
             kept[[0, -1]] = True
-            misses[:, self._inner] += make_interp_spline(nodes[kept], values[:, kept], axis=-1)(nodes) - values
+            misses[:, self._inner] += (
+                make_interp_spline(nodes[kept], values[:, kept], axis=-1)(nodes) - values
+            )
         noise = misses.std(axis=0, ddof=1) / np.sqrt(len(slopes))
         structure = np.maximum(np.abs(misses.mean(axis=0)) - _NOISE_MULTIPLE * noise, 0)
         return np.maximum(structure[:-1], structure[1:]) * (np.diff(self.nodes) - 1)

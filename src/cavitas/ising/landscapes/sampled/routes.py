@@ -60,7 +60,9 @@ def along_ladder(run: Measurements, scales: NDArray[np.float64]) -> NDArray[np.f
     """The excess at each node, rung by rung from scale 0. Two rungs each reweight to their midpoint."""
     moments = run.moments.mean(axis=0)
     references = np.diff(scales)[:, None] / 2 * (run.references[:-1] + run.references[1:])
-    return references.sum(axis=0) + (log_of_mean(moments[UPWARD, :-1]) - log_of_mean(moments[DOWNWARD, 1:])).sum(axis=0)
+    return references.sum(axis=0) + (
+        log_of_mean(moments[UPWARD, :-1]) - log_of_mean(moments[DOWNWARD, 1:])
+    ).sum(axis=0)
 
 
 def reconcile(

@@ -42,7 +42,9 @@ class Reading:
 class Survey:
     """Plain chains if `scales` is [1], checked by integration; otherwise tempered ones."""
 
-    def __init__(self, couplings: Couplings, grid: Grid, scales: NDArray[np.float64], rng: np.random.Generator) -> None:
+    def __init__(
+        self, couplings: Couplings, grid: Grid, scales: NDArray[np.float64], rng: np.random.Generator
+    ) -> None:
         self.grid = grid
         self.scales = scales
         self.tempered = len(scales) > 1
@@ -90,14 +92,18 @@ class Survey:
         exact = node_weights == _EXACT_WEIGHT
         excess[:, nodes[exact]] = anchors[:, exact]
 
-        residuals = np.hstack([(misfits - correction)[:, node_weights > 0], np.diff(correction)[:, step_weights > 0]])
+        residuals = np.hstack(
+            [(misfits - correction)[:, node_weights > 0], np.diff(correction)[:, step_weights > 0]]
+        )
         interval_errors = grid.interval_errors(terms[RAISE] - terms[LOWER])
         if overlaps[step_weights > 0].min(initial=np.inf) < _LEAST_OVERLAP / 2:
             doubt: str | None = "states with k and k+1 plus spins are too unlike to be compared"
         else:
             doubt = self._unsettled(run, excess[:, nodes], floor)
         self._widen(excess, interval_errors, floor, nodes[exact])
-        if not (doubt or (diagnostics.vanishes(residuals, floor + interval_errors.sum()) and self._closes(excess))):
+        if not (
+            doubt or (diagnostics.vanishes(residuals, floor + interval_errors.sum()) and self._closes(excess))
+        ):
             doubt = "two independent routes to log Z disagree"
 
         sweeps = SWEEPS_PER_ROUND * run.rounds
@@ -123,7 +129,9 @@ class Survey:
         log_weights = run.moments[:, EXCESS]
         relative_rates = routes.log_of_mean(run.rates)
         slopes = (relative_rates[:, RAISE] - relative_rates[:, LOWER]) * self.grid.n
-        heat = np.einsum("hrjn,r->hjn", log_weights, np.gradient(self.scales) if self.tempered else self.scales)
+        heat = np.einsum(
+            "hrjn,r->hjn", log_weights, np.gradient(self.scales) if self.tempered else self.scales
+        )
         mean_heat = heat.mean(axis=0)
         compared = np.column_stack([at_nodes, np.diff(at_nodes), mean_heat, mean_heat.sum(axis=1)])
         if not diagnostics.starts_agree(compared, floor):
@@ -134,7 +142,11 @@ class Survey:
         return None
 
     def _widen(
-        self, excess: NDArray[np.float64], interval_errors: NDArray[np.float64], floor: float, exact: NDArray[np.int64]
+        self,
+        excess: NDArray[np.float64],
+        interval_errors: NDArray[np.float64],
+        floor: float,
+        exact: NDArray[np.int64],
     ) -> None:
         """Spread the replicates by the errors that they share, so that all that derives from them has those too."""
         grid, replicas = self.grid, len(excess)

@@ -1,0 +1,5 @@
+import sys
+
+from cavitas.cli.app import main
+
+sys.exit(main())

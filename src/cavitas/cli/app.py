@@ -1,0 +1,54 @@
+"""The `cavitas` command: its subcommands, and how errors become messages and exit statuses."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from cavitas import CavitasError, NotConverged, __version__
+from cavitas.cli.ising.landscape import landscape
+from cavitas.cli.ising.theory import theory
+from cavitas.cli.terminal import printable, progress_bar
+
+BAD_INPUT, NOT_CONVERGED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+
+app = App(
+    name="cavitas",
+    help="The cavity (Bethe) method beside the truth, exact or sampled with honest error bars.",
+    version=__version__,
+    help_format="plaintext",
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+)
+_ising = App(
+    name="ising",
+    help="Ising models on graphs. A state weighs exp(beta * sum_e w_e [ends equal] + h * sum_v s_v), so J = beta/2.",
+)
+_ising.command(landscape)
+_ising.command(theory)
+app.command(_ising)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        with progress_bar():
+            app(arguments, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except NotConverged as error:
+        return _fail(str(error), NOT_CONVERGED)
+    except (CavitasError, CycloptsError) as error:
+        return _fail(str(error), BAD_INPUT)
+    except MemoryError:
+        return _fail("there is not enough memory for a problem of this size", BAD_INPUT)
+    except BrokenPipeError:
+        os._exit(PIPE_CLOSED)
+    except KeyboardInterrupt:
+        # A normal exit would wait for the worker threads, one of which may be compiling.
+        os._exit(_fail("interrupted", INTERRUPTED))
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"cavitas: {printable(message)}", file=sys.stderr, flush=True)
+    return status

@@ -1,0 +1,1 @@
+"""The `cavitas ising` commands."""

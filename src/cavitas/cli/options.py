@@ -1,0 +1,77 @@
+"""Options that several commands share."""
+
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from cyclopts import Parameter, Token
+
+from cavitas import Graph, InputError, is_exactly_uniform, random_regular, read_graph
+
+
+def _whole_number(_kind: Any, tokens: list[Token]) -> int:
+    """Accepts 1e6, and refuses to round 2.5."""
+    text = tokens[0].value
+    try:
+        return int(text)
+    except ValueError:
+        if float(text) % 1 == 0:
+            return int(float(text))
+    raise ValueError(f"{text!r} is not a whole number")
+
+
+Whole = Annotated[int, Parameter(converter=_whole_number)]
+Beta = Annotated[float, Parameter(help="The inverse temperature, 2J; negative for an antiferromagnet.")]
+Field = Annotated[float, Parameter(help="The uniform field h.")]
+GraphFile = Annotated[Path | None, Parameter(name="FILE", help="An edge list or a Gset file.")]
+
+
+@Parameter(name="*", group="Effort")
+@dataclass(frozen=True, kw_only=True)
+class Effort:
+    seed: Annotated[
+        Whole, Parameter(help="Fixes the result. By default one is drawn, and reported.", show_default=False)
+    ] = field(default_factory=lambda: secrets.randbelow(2**32))
+    threads: Annotated[Whole | None, Parameter(help="By default, one for each core.")] = None
+    seconds: Annotated[
+        float | None, Parameter(help="A time limit, in place of the default limit on work.")
+    ] = None
+
+
+class SourcedGraph(NamedTuple):
+    graph: Graph
+    description: str
+    summary: dict[str, Any]
+
+
+@Parameter(name="*", group="Graph")
+@dataclass(frozen=True, kw_only=True)
+class GraphOptions:
+    nodes: Annotated[Whole | None, Parameter(help="Without a FILE: the size of a random regular graph.")] = (
+        None
+    )
+    degree: Annotated[Whole | None, Parameter(help="Its degree.")] = None
+    graph_seed: Annotated[Whole | None, Parameter(help="Its seed; by default --seed.")] = None
+    format: Annotated[
+        str | None, Parameter(help="Of the FILE: edgelist or gset. By default it is detected.")
+    ] = None
+
+    def load(self, file: Path | None, seed: int) -> SourcedGraph:
+        summary: dict[str, Any]
+        if file is not None and (self.nodes, self.degree, self.graph_seed) == (None, None, None):
+            graph = read_graph(file, format=self.format)
+            origin, summary = str(file), {"file": str(file)}
+        elif file is None and self.format is None and self.nodes is not None and self.degree is not None:
+            seed = seed if self.graph_seed is None else self.graph_seed
+            graph = random_regular(self.nodes, self.degree, rng=seed)
+            uniform = "exactly" if is_exactly_uniform(self.nodes, self.degree) else "asymptotically"
+            origin = f"random {self.degree}-regular ({uniform} uniform, seed {seed})"
+            summary = {"degree": self.degree, "seed": seed, "uniform": uniform}
+        else:
+            raise InputError(
+                "give either a graph FILE (with --format, if needed), or both --nodes and --degree"
+            )
+        weighted = "" if (graph.weights == 1).all() else " weighted"
+        description = f"{origin}, {graph.n:,} vertices, {len(graph.edges):,}{weighted} edges"
+        return SourcedGraph(graph, description, {**summary, "n": graph.n, "edges": len(graph.edges)})

@@ -1,0 +1,124 @@
+"""Where a command's result goes: the terminal, JSON, CSV and a plot."""
+
+import csv
+import io
+import json
+import math
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from cyclopts import Parameter
+
+from cavitas import InputError, __version__
+from cavitas.cli.terminal import clear_progress, show
+
+_DATA_SUFFIXES = (".csv", ".json")
+_PLOT_SUFFIXES = (".png", ".pdf", ".svg")
+
+
+@dataclass(frozen=True)
+class Report:
+    """A result in every form that can be asked for."""
+
+    lines: Sequence[str]  # for the terminal
+    summary: Mapping[str, Any]  # in JSON, before the columns
+    columns: Mapping[str, Any]  # in JSON and CSV: arrays of numbers, of one length
+    draw: Callable[[Any], Any]  # given the module `cavitas.plots`, which is slow to import, returns a Figure
+
+
+@Parameter(name="*", group="Output")
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    as_json: Annotated[
+        bool, Parameter(name="--json", help="Print JSON instead of the table.", show_default=False)
+    ] = False
+    out: Annotated[Path | None, Parameter(help="Write every value to a .csv or .json file.")] = None
+    plot: Annotated[Path | None, Parameter(help="Draw a .png, .pdf or .svg file.")] = None
+
+    def check(self, source: Path | None = None) -> None:
+        """Refuse now, rather than after the work, a file that could not or must not be written."""
+        for option, path, suffixes in (
+            ("--out", self.out, _DATA_SUFFIXES),
+            ("--plot", self.plot, _PLOT_SUFFIXES),
+        ):
+            if path is None:
+                continue
+            if path.suffix.lower() not in suffixes:
+                raise InputError(f"{option} {path}: the name must end in {' or '.join(suffixes)}")
+            folder = os.path.dirname(os.path.realpath(path))  # noqa: PTH120
+            if os.path.isdir(path) or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):  # noqa: PTH112
+                raise InputError(
+                    f"{option} {path}: this must be a file in a folder that exists and is writable"
+                )
+            if source and os.path.realpath(source) == os.path.realpath(path):
+                raise InputError(f"{option} {path}: this would overwrite the input")
+
+    def deliver(self, report: Report) -> None:
+        """Files come first, so that a closed pipe cannot lose them; the terminal gets its part in any case."""
+        try:
+            if self.out:
+                text = _json(report) if self.out.suffix.lower() == ".json" else _csv(report.columns)
+                write_whole(self.out, text.encode())
+            if self.plot:
+                from cavitas import plots
+
+                image = io.BytesIO()
+                report.draw(plots).savefig(image, format=self.plot.suffix[1:].lower())
+                write_whole(self.plot, image.getvalue())
+        finally:
+            if self.as_json:
+                clear_progress()
+                print(_json(report), end="")
+            else:
+                show(report.lines)
+
+
+def write_whole(path: Path, contents: bytes) -> None:
+    """Replace the file in one step, so that it is never half written."""
+    target = path.resolve()
+    draft = target.with_name(f".cavitas-{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(contents)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _json(report: Report) -> str:
+    return (
+        json.dumps(_plain({"version": __version__, **report.summary, **report.columns}), allow_nan=False)
+        + "\n"
+    )
+
+
+def _plain(value: Any) -> Any:
+    """What strict JSON can hold: infinities and integers past 2^53 become strings."""
+    if isinstance(value, np.ndarray | np.generic):
+        fits = value.dtype.kind != "O" and (np.abs(value) <= 2**53).all()
+        return value.tolist() if fits else _plain(value.tolist())
+    if is_dataclass(value) and not isinstance(value, type):
+        return _plain(asdict(value))
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if (isinstance(value, float) and not math.isfinite(value)) or (
+        isinstance(value, int) and abs(value) > 2**53
+    ):
+        return str(value)
+    return value
+
+
+def _csv(columns: Mapping[str, Any]) -> str:
+    text = io.StringIO()
+    rows = zip(*(np.asarray(column).tolist() for column in columns.values()), strict=True)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(rows)
+    return text.getvalue()

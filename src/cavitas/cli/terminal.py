@@ -1,0 +1,48 @@
+"""Text for people: tables on standard output, and progress on standard error."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from cavitas.parallel import progress_listener
+
+_BAR_WIDTH = 24
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def printable(text: str) -> str:
+    """With control characters escaped, so that a file's name or contents cannot drive the terminal."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+def table_lines(columns: Mapping[str, Sequence[str]]) -> list[str]:
+    """Columns under their headings, aligned to the right."""
+    widths = [max(map(len, [heading, *cells])) for heading, cells in columns.items()]
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
+    return ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
+
+
+def show(lines: Sequence[str]) -> None:
+    clear_progress()
+    print("\n".join(map(printable, lines)))
+
+
+def clear_progress() -> None:
+    if progress_listener.get():
+        print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+
+def _draw_progress(activity: str, fraction: float) -> None:
+    bar = ("#" * round(fraction * _BAR_WIDTH)).ljust(_BAR_WIDTH, ".")
+    print(f"{_CLEAR_LINE}{activity} [{bar}] {fraction:4.0%}\r", end="", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Shows the library's progress reports on one line, if standard error is a terminal."""
+    token = progress_listener.set(_draw_progress if sys.stderr.isatty() else None)
+    try:
+        yield
+    finally:
+        clear_progress()
+        progress_listener.reset(token)

@@ -1,0 +1,1 @@
+"""Graph files. `reading` picks the format; `table` splits text into rows for all of them."""

@@ -1,0 +1,182 @@
+"""Kernels for simple regular graphs. Edges are rows (u, v) with u <= v."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cavitas.jit import inline, kernel
+from cavitas.parallel import Task, run_tasks
+
+_EMPTY = -1
+_STEP = 2_000_000  # switchings in one call
+_MIXING_SWITCHES = 10  # for each edge
+_TRIES_AT_A_DEFECT = 1000
+
+
+def by_rejection(n: int, degree: int, rng: np.random.Generator) -> NDArray[np.int32]:
+    """An exactly uniform simple graph."""
+    edges, paired = _pairing_arrays(n, degree)
+
+    def draw() -> Task:
+        while not _pair(edges, paired, degree, True, rng):
+            yield 0.0
+
+    run_tasks("drawing a graph", [draw()], 1)
+    return edges
+
+
+def by_switching(n: int, degree: int, rng: np.random.Generator) -> NDArray[np.int32]:
+    """A random pairing with its defects switched away.
+
+    Where the degree is so high that defects are common, switchings of random edges follow. Their
+    stationary law is uniform.
+    """
+    edges, paired = _pairing_arrays(n, degree)
+    higher = np.empty((n, 1 << (degree * 3 // 2).bit_length()), np.int32)
+    switches = _MIXING_SWITCHES * len(edges) if degree**3 > n else 0
+
+    def draw() -> Task:
+        simple = False
+        while not simple:
+            _pair(edges, paired, degree, False, rng)
+            higher.fill(_EMPTY)
+            simple = _repair(edges, higher, rng)
+        for done in range(0, switches, _STEP):
+            yield done / switches
+            _mix(edges, higher, min(_STEP, switches - done), rng)
+
+    run_tasks("drawing a graph", [draw()], 1)
+    return edges
+
+
+def _pairing_arrays(n: int, degree: int) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    return np.empty((n * degree // 2, 2), np.int32), np.empty(n * degree // 8 + 1, np.uint8)
+
+
+@inline
+def _below(rng: np.random.Generator, bound: int) -> int:
+    """Exactly uniform on 0 .. bound - 1 < 2^31, by Lemire's multiplication."""
+    while True:
+        product = int(rng.random() * 2.0**32) * bound
+        low = product & 0xFFFFFFFF
+        if low >= bound or low >= (1 << 32) % bound:
+            return product >> 32
+
+
+@kernel
+def _pair(
+    edges: NDArray[np.int32],
+    paired: NDArray[np.uint8],
+    degree: int,
+    only_simple: bool,
+    rng: np.random.Generator,
+) -> bool:
+    """Join each edge end in turn to a uniform later one that is free; `paired` has a bit for each.
+
+    With `only_simple`, give up at the first loop or repeated edge.
+    """
+    for index in range(len(paired)):
+        paired[index] = 0
+    ends, count = 2 * len(edges), 0
+    for end in range(ends):
+        if paired[end >> 3] >> (end & 7) & 1:
+            continue
+        while True:
+            mate = end + 1 + _below(rng, ends - end - 1)
+            if not paired[mate >> 3] >> (mate & 7) & 1:
+                break
+        paired[mate >> 3] |= 1 << (mate & 7)
+        u, v = end // degree, mate // degree
+        if only_simple:
+            if u == v:
+                return False
+            for earlier in range(max(count - degree + 1, 0), count):
+                if (edges[earlier, 1] == v) & (edges[earlier, 0] == u):
+                    return False
+        edges[count, 0], edges[count, 1] = u, v
+        count += 1
+    return True
+
+
+# Row u of `higher` is a hash table, with linear probing, of the neighbours v >= u, repeats included.
+
+
+@inline
+def _slot(higher: NDArray[np.int32], u: int, v: int, wanted: int) -> int:
+    """From the home of v in row u, the first slot that is empty or holds `wanted`."""
+    mask = higher.shape[1] - 1
+    slot = (v * 0x9E3779B1 >> 16) & mask
+    while higher[u, slot] != wanted and higher[u, slot] != _EMPTY:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@inline
+def _forbidden(higher: NDArray[np.int32], u: int, v: int) -> bool:
+    return u == v or higher[u, _slot(higher, u, v, v)] == v
+
+
+@inline
+def _insert(higher: NDArray[np.int32], u: int, v: int) -> None:
+    higher[u, _slot(higher, u, v, _EMPTY)] = v
+
+
+@inline
+def _remove(higher: NDArray[np.int32], u: int, v: int) -> None:
+    slot = _slot(higher, u, v, v)
+    higher[u, slot] = _EMPTY
+    while True:  # entries that had to probe past this one move up
+        slot = (slot + 1) & (higher.shape[1] - 1)
+        displaced = higher[u, slot]
+        if displaced == _EMPTY:
+            return
+        higher[u, slot] = _EMPTY
+        _insert(higher, u, displaced)
+
+
+@inline
+def _switch(
+    edges: NDArray[np.int32], higher: NDArray[np.int32], index: int, rng: np.random.Generator
+) -> bool:
+    """Trade one end of an edge for a random end of another, unless that makes a new defect."""
+    other, side = divmod(_below(rng, 2 * len(edges)), 2)
+    a, b, c, d = edges[index, 0], edges[index, 1], edges[other, side], edges[other, 1 - side]
+    first, second = (min(a, c), max(a, c)), (min(b, d), max(b, d))
+    if first == second or _forbidden(higher, *first) or _forbidden(higher, *second):
+        return False
+    for row in (index, other):
+        _remove(higher, edges[row, 0], edges[row, 1])
+    for row, (u, v) in (index, first), (other, second):
+        edges[row, 0], edges[row, 1] = u, v
+        _insert(higher, u, v)
+    return True
+
+
+@inline
+def _is_defect(higher: NDArray[np.int32], u: int, v: int) -> bool:
+    mask = higher.shape[1] - 1
+    slot = (_slot(higher, u, v, v) + 1) & mask
+    while higher[u, slot] != v and higher[u, slot] != _EMPTY:
+        slot = (slot + 1) & mask
+    return u == v or higher[u, slot] == v
+
+
+@kernel
+def _repair(edges: NDArray[np.int32], higher: NDArray[np.int32], rng: np.random.Generator) -> bool:
+    """Fill `higher` and switch every defect away. False if one is stuck, as can happen in a tiny graph."""
+    for index in range(len(edges)):
+        _insert(higher, edges[index, 0], edges[index, 1])
+    for index in range(len(edges)):
+        tries = 0
+        while _is_defect(higher, edges[index, 0], edges[index, 1]) and not _switch(edges, higher, index, rng):
+            tries += 1
+            if tries == _TRIES_AT_A_DEFECT:
+                return False
+    return True
+
+
+@kernel
+def _mix(
+    edges: NDArray[np.int32], higher: NDArray[np.int32], switches: int, rng: np.random.Generator
+) -> None:
+    for _ in range(switches):
+        _switch(edges, higher, _below(rng, len(edges)), rng)

@@ -1,0 +1,18 @@
+"""Between the number k of plus spins and the magnetization eta = 2k/n - 1."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cavitas import checks
+
+
+def eta_of(n: int, k: Any) -> Any:
+    return (2 * k - n) / n
+
+
+def nearest_k(n: int, eta: ArrayLike) -> Any:
+    """Ties go up, also where the decimal that the user typed is a tie but its double is not."""
+    exact = n * (1 + checks.finite_array("eta", eta, 1)) / 2
+    return np.floor(exact + 0.5 + min(0.25, 4 * n * np.finfo(float).eps)).astype(np.int64)

@@ -1,0 +1,1 @@
+"""Closed forms for random regular graphs, from the Ising measures on the regular tree."""
