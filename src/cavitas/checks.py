@@ -15,9 +15,10 @@ Seed: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
 
 def integer(name: str, value: Any, least: int, most: float = math.inf) -> int:
     """A whole number in a range; a float such as 1e6 will do."""
-    if not isinstance(value, numbers.Real) or isinstance(value, bool) or value % 1 != 0:
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if not (is_number and abs(value) < math.inf and value % 1 == 0):
         raise InputError(f"{name} must be a whole number, not {value!r}")
-    whole = math.floor(value)
+    whole = int(value)
     if not least <= whole <= most:
         allowed = f"at least {least}" if most == math.inf else f"between {least} and {most}"
         raise InputError(f"{name} must be {allowed}, not {whole}")

@@ -23,7 +23,7 @@ app = App(
 )
 _ising = App(
     name="ising",
-    help="Ising models on graphs. A state weighs exp(beta * sum_e w_e [ends equal] + h * sum_v s_v), so J = beta/2.",
+    help="Ising models. A state weighs exp(beta * sum_e w_e [ends equal] + h * sum_v s_v), so J = beta/2.",
 )
 _ising.command(landscape)
 _ising.command(theory)

@@ -40,7 +40,7 @@ class Output:
     plot: Annotated[Path | None, Parameter(help="Draw a .png, .pdf or .svg file.")] = None
 
     def check(self, source: Path | None = None) -> None:
-        """Refuse now, rather than after the work, a file that could not or must not be written."""
+        """Refuse, before the work, a file that could not or must not be written."""
         for option, path, suffixes in (
             ("--out", self.out, _DATA_SUFFIXES),
             ("--plot", self.plot, _PLOT_SUFFIXES),
@@ -58,7 +58,7 @@ class Output:
                 raise InputError(f"{option} {path}: this would overwrite the input")
 
     def deliver(self, report: Report) -> None:
-        """Files come first, so that a closed pipe cannot lose them; the terminal gets its part in any case."""
+        """Files come first, so that a closed pipe cannot lose them. The terminal gets its part anyway."""
         try:
             if self.out:
                 text = _json(report) if self.out.suffix.lower() == ".json" else _csv(report.columns)

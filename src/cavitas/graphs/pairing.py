@@ -7,7 +7,7 @@ from cavitas.jit import inline, kernel
 from cavitas.parallel import Task, run_tasks
 
 _EMPTY = -1
-_STEP = 2_000_000  # switchings in one call
+_STEP = 2_000_000  # edges drawn or switched in one call
 _MIXING_SWITCHES = 10  # for each edge
 _TRIES_AT_A_DEFECT = 1000
 
@@ -17,7 +17,7 @@ def by_rejection(n: int, degree: int, rng: np.random.Generator) -> NDArray[np.in
     edges, paired = _pairing_arrays(n, degree)
 
     def draw() -> Task:
-        while not _pair(edges, paired, degree, True, rng):
+        while not _pair_until_simple(edges, paired, degree, rng):
             yield 0.0
 
     run_tasks("drawing a graph", [draw()], 1)
@@ -37,9 +37,8 @@ def by_switching(n: int, degree: int, rng: np.random.Generator) -> NDArray[np.in
     def draw() -> Task:
         simple = False
         while not simple:
-            _pair(edges, paired, degree, False, rng)
             higher.fill(_EMPTY)
-            simple = _repair(edges, higher, rng)
+            simple = _pair_and_repair(edges, paired, degree, higher, np.zeros(len(edges), bool), rng)
         for done in range(0, switches, _STEP):
             yield done / switches
             _mix(edges, higher, min(_STEP, switches - done), rng)
@@ -62,17 +61,17 @@ def _below(rng: np.random.Generator, bound: int) -> int:
             return product >> 32
 
 
-@kernel
+@inline
 def _pair(
     edges: NDArray[np.int32],
     paired: NDArray[np.uint8],
     degree: int,
     only_simple: bool,
     rng: np.random.Generator,
-) -> bool:
+) -> int:
     """Join each edge end in turn to a uniform later one that is free; `paired` has a bit for each.
 
-    With `only_simple`, give up at the first loop or repeated edge.
+    With `only_simple`, stop at the first loop or repeated edge. Returns the number of edges made.
     """
     for index in range(len(paired)):
         paired[index] = 0
@@ -88,13 +87,27 @@ def _pair(
         u, v = end // degree, mate // degree
         if only_simple:
             if u == v:
-                return False
+                return count
             for earlier in range(max(count - degree + 1, 0), count):
                 if (edges[earlier, 1] == v) & (edges[earlier, 0] == u):
-                    return False
+                    return count
         edges[count, 0], edges[count, 1] = u, v
         count += 1
-    return True
+    return count
+
+
+@kernel
+def _pair_until_simple(
+    edges: NDArray[np.int32], paired: NDArray[np.uint8], degree: int, rng: np.random.Generator
+) -> bool:
+    """False if a step's worth of attempts all failed."""
+    drawn = 0
+    while drawn < _STEP:
+        count = _pair(edges, paired, degree, True, rng)
+        if count == len(edges):
+            return True
+        drawn += count + 1
+    return False
 
 
 # Row u of `higher` is a hash table, with linear probing, of the neighbours v >= u, repeats included.
@@ -136,41 +149,50 @@ def _remove(higher: NDArray[np.int32], u: int, v: int) -> None:
 @inline
 def _switch(
     edges: NDArray[np.int32], higher: NDArray[np.int32], index: int, rng: np.random.Generator
-) -> bool:
+) -> None:
     """Trade one end of an edge for a random end of another, unless that makes a new defect."""
     other, side = divmod(_below(rng, 2 * len(edges)), 2)
     a, b, c, d = edges[index, 0], edges[index, 1], edges[other, side], edges[other, 1 - side]
     first, second = (min(a, c), max(a, c)), (min(b, d), max(b, d))
     if first == second or _forbidden(higher, *first) or _forbidden(higher, *second):
-        return False
+        return
     for row in (index, other):
         _remove(higher, edges[row, 0], edges[row, 1])
     for row, (u, v) in (index, first), (other, second):
         edges[row, 0], edges[row, 1] = u, v
         _insert(higher, u, v)
-    return True
 
 
 @inline
 def _is_defect(higher: NDArray[np.int32], u: int, v: int) -> bool:
-    mask = higher.shape[1] - 1
-    slot = (_slot(higher, u, v, v) + 1) & mask
-    while higher[u, slot] != v and higher[u, slot] != _EMPTY:
-        slot = (slot + 1) & mask
-    return u == v or higher[u, slot] == v
+    _remove(higher, u, v)
+    defect = _forbidden(higher, u, v)
+    _insert(higher, u, v)
+    return defect
 
 
 @kernel
-def _repair(edges: NDArray[np.int32], higher: NDArray[np.int32], rng: np.random.Generator) -> bool:
-    """Fill `higher` and switch every defect away. False if one is stuck, as can happen in a tiny graph."""
+def _pair_and_repair(
+    edges: NDArray[np.int32],
+    paired: NDArray[np.uint8],
+    degree: int,
+    higher: NDArray[np.int32],
+    suspect: NDArray[np.bool_],
+    rng: np.random.Generator,
+) -> bool:
+    """Fill `edges` and `higher` with a simple graph. False if a defect is stuck, as in some tiny graphs."""
+    _pair(edges, paired, degree, False, rng)
     for index in range(len(edges)):
-        _insert(higher, edges[index, 0], edges[index, 1])
+        u, v = edges[index, 0], edges[index, 1]
+        suspect[index] = _forbidden(higher, u, v)
+        _insert(higher, u, v)
     for index in range(len(edges)):
         tries = 0
-        while _is_defect(higher, edges[index, 0], edges[index, 1]) and not _switch(edges, higher, index, rng):
+        while suspect[index] and _is_defect(higher, edges[index, 0], edges[index, 1]):
             tries += 1
             if tries == _TRIES_AT_A_DEFECT:
                 return False
+            _switch(edges, higher, index, rng)
     return True
 
 

@@ -15,7 +15,7 @@ _MAX_LOG_WEIGHT = 1e100
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """The log weight, relative to all spins minus: 2 sum_v fields_v [v plus] - sum_e strengths_e [ends differ].
+    """Relative to all minus, the log weight is 2 sum_v fields_v [v plus] - sum_e strengths_e [ends differ].
 
     Adding `baseline[k]` gives the log weight of a state with k plus spins. It absorbs loops, and as much
     of the field as is uniform.

@@ -25,7 +25,8 @@ _ATTRIBUTES = re.compile(r"(?<=\s)\{.*\}[ \t]*$", re.MULTILINE)
 _WEIGHT_ATTRIBUTE = re.compile(r"'weight': (?:np\.\w+\()?([^,)}]*)")
 
 
-def read_edge_list(table: Table) -> Graph:
+def read_edge_list(table: Table, *, may_have_counts: bool = False) -> Graph:
+    """With `may_have_counts`, a first row that fits as the numbers of vertices and edges is refused."""
     sample = list(islice(table.rows(), SAMPLE_ROWS))
     if sample and sample[-1].fields[-1].endswith("}") and _ATTRIBUTES.search(table.text):
         table = Table(table.name, _ATTRIBUTES.sub(_weight_attribute, table.text))
@@ -33,6 +34,11 @@ def read_edge_list(table: Table) -> Graph:
     header, first = _opening(table, sample)
     columns = _named_columns(table, header) if header else positional_columns(table, first)
     rows = read_edge_rows(table, first.line, columns)
+    if may_have_counts and not header and columns.width == 2 and _fits_as_counts(rows.ends):
+        raise table.fault(
+            first.line,
+            "is this an edge, or the numbers of vertices and edges? Give the format: edgelist or gset",
+        )
     labels, edges = _number_vertices(rows.ends)
     if not header and rows.ends.dtype == object and len(edges) > 1:
         _check_is_an_edge(table, first, edges)
@@ -62,11 +68,11 @@ def _opening(table: Table, sample: list[Row]) -> tuple[Row | None, Row]:
     header = None
     for index, row in enumerate(sample):
         if _names_ends(row, sample[index + 1 :]) or (
-            len(row.fields) == width and numbers and not _numbers_in(row)
+            len(row.fields) == width > 1 and numbers and not _numbers_in(row)
         ):
             header = row
         elif len(row.fields) == width or to_number(row.fields[0]) is not None or header:
-            if not header and _numbers_in(row) < numbers == width and to_number(row.fields[0]) is None:
+            if not header and _numbers_in(row) + 1 < numbers == width and to_number(row.fields[0]) is None:
                 continue  # a title with a number in it
             return header, row
     raise table.fault(None, "the file holds no edges")
@@ -107,6 +113,14 @@ def _named_columns(table: Table, header: Row) -> Columns:
     return Columns((source, target), weights[0] if weights else None, len(names))
 
 
+def _fits_as_counts(ends: NDArray[Any]) -> bool:
+    """Whether the first row could announce the others, even if those are cut short."""
+    if ends.dtype == object:
+        return False
+    (n, m), rest = ends[0], ends[1:]
+    return bool(rest.max() <= n and (len(rest) == m or rest.max() + 1 < m) if len(rest) else n > 2)
+
+
 def _number_vertices(ends: NDArray[Any]) -> tuple[Sequence[Hashable], NDArray[np.int64]]:
     """Numbers are put in ascending order, names in order of appearance."""
     if ends.dtype == object:
@@ -122,5 +136,5 @@ def _check_is_an_edge(table: Table, first: Row, edges: NDArray[np.int64]) -> Non
     if len(first.fields) == 2 and not np.isin(edges[1:], edges[0]).any():
         raise table.fault(
             first.line,
-            "is this a header or an edge? Start a header with #; above an edge, add the header 'source target'",
+            "is this a header or an edge? Start a header with #; above an edge, add the row 'source target'",
         )

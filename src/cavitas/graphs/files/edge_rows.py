@@ -14,7 +14,7 @@ class Columns(NamedTuple):
 
     ends: tuple[int, int] = (0, 1)
     weight: int | None = None
-    count: int = 2
+    width: int = 2
 
 
 def positional_columns(table: Table, row: Row) -> Columns:
@@ -23,7 +23,7 @@ def positional_columns(table: Table, row: Row) -> Columns:
         raise table.fault(
             row.line, f"an edge is two vertices and perhaps a weight, but this row has {_fields(count)}"
         )
-    return Columns(weight=2 if count == 3 else None, count=count)
+    return Columns(weight=2 if count == 3 else None, width=count)
 
 
 def _fields(count: int) -> str:
@@ -41,7 +41,7 @@ class EdgeRows:
         return self.table.row_at(self.first_line, int(index)).line
 
     def undirected(self, n: int, edges: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """Which rows to keep, given their vertices 0 .. n-1: an edge listed in both directions is one edge."""
+        """Which rows to keep, given their vertices from 0: an edge listed in both directions is one edge."""
         backward = edges[:, 0] > edges[:, 1]
         pairs = edges.min(axis=1) * n + edges.max(axis=1)
         ascending = np.sort(2 * pairs + backward)
@@ -75,7 +75,7 @@ class EdgeRows:
 
 
 def read_edge_rows(table: Table, first_line: int, columns: Columns) -> EdgeRows:
-    kinds = [np.int64 if index in columns.ends else np.float64 for index in range(columns.count)]
+    kinds = [np.int64 if index in columns.ends else np.float64 for index in range(columns.width)]
     if plain := table.plain_columns(first_line, kinds):
         ends = np.column_stack([plain[index] for index in columns.ends])
         return EdgeRows(
@@ -85,8 +85,8 @@ def read_edge_rows(table: Table, first_line: int, columns: Columns) -> EdgeRows:
     rows = list(table.rows(first_line))
     used = [*columns.ends] if columns.weight is None else [*columns.ends, columns.weight]
     for line, fields in rows:
-        if not max(used) < len(fields) <= columns.count:
-            raise table.fault(line, f"expected {_fields(columns.count)}, but found {len(fields)}")
+        if not max(used) < len(fields) <= columns.width:
+            raise table.fault(line, f"expected {_fields(columns.width)}, but found {len(fields)}")
         if not all(fields[index] for index in used):
             raise table.fault(line, "a field is empty")
     weights = np.ones(len(rows)) if columns.weight is None else table.weights(rows, columns.weight)

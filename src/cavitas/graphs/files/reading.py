@@ -50,22 +50,6 @@ def _read_any(table: Table) -> Graph:
     if Path(table.name).suffix.lower() in _OTHER_SUFFIXES or table.text.startswith("%%MatrixMarket"):
         raise table.fault(None, "this looks like another format; only edge lists and Gset files are read")
     opening = gset.opening_rows(table)
-    counts = gset.header_counts(opening[0]) if opening else None
-    if counts and opening[1:] and len(opening[1].fields) == 3:
+    if len(opening) == 2 and gset.header_counts(opening[0]) and len(opening[1].fields) == 3:
         return gset.read_gset(table)
-    graph = read_edge_list(table)
-    if counts and _may_be_a_header(graph, *counts):
-        raise table.fault(
-            opening[0].line,
-            "is this an edge, or the numbers of vertices and edges? Give the format: edgelist or gset",
-        )
-    return graph
-
-
-def _may_be_a_header(graph: Graph, n: int, m: int) -> bool:
-    """Whether the first edge read, (n, m), fits the rest of the file as its header."""
-    rest = graph.edges[1:]
-    if not len(rest):
-        return n > 2
-    largest = graph.labels[rest.max()]
-    return isinstance(largest, int) and largest <= n and (len(rest) == m or largest + 1 < m)
+    return read_edge_list(table, may_have_counts=True)

@@ -4,8 +4,6 @@ The gain is the move's change in log weight. Each lane has its own scale, from 0
 to 1 (the model asked for).
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
@@ -17,7 +15,7 @@ from cavitas.lanes.counting import add_word, set_count
 from cavitas.lanes.memory import Vectors
 from cavitas.lanes.random import random_reals
 from cavitas.lanes.reals import exp
-from cavitas.lanes.vector import Reals, Word, less, reals_of, word_of
+from cavitas.lanes.vector import Reals, Word, less, reals_of
 
 
 def uphill_coins(couplings: Couplings, scales: NDArray[np.float64]) -> NDArray[np.uint64]:

@@ -98,7 +98,7 @@ def sweep(
         return
     state = registers(STATE_WORDS)
     copy_state(vectors(generator), state)
-    y = 1 + np.int64(part_of(random_word(state) >> 1, 0)) % (n - 1)
+    y = 1 + part_of(random_word(state) >> 2, 0) % (n - 1)
     for x in range(n):
         prefetch_after(couplings, spins, x)
         prefetch_after(couplings, spins, y)

@@ -16,17 +16,17 @@ def raise_in_order(order: NDArray[np.int64], plus_counts: NDArray[np.int64]) -> 
     return spins
 
 
-def greedy_order(couplings: Couplings, rng: np.random.Generator) -> NDArray[np.int64]:
-    """From all minus, always raise the spin that gains most, ties at random.
+def greedy_order(couplings: Couplings, rng: np.random.Generator, from_plus: bool) -> NDArray[np.int64]:
+    """From all minus, always raise the spin that gains most, ties at random; or lower them from all plus.
 
-    A ferromagnet grows one compact droplet: the ordered counterpart of a uniformly random start.
+    In a ferromagnet the first grows one compact droplet, and the second leaves the densest core.
     """
     n = len(couplings.fields)
     jitter = 1e-6 * np.abs(couplings.strengths[:1]).sum()
-    gains = 2 * couplings.fields + jitter * rng.random(n)
+    gains = (-2 if from_plus else 2) * couplings.fields + jitter * rng.random(n)
     order = np.empty(n, np.int64)
     _fill_greedily(couplings, gains, np.tile(np.arange(n, dtype=np.uint32), 2), order)
-    return order
+    return order[::-1] if from_plus else order
 
 
 @inline

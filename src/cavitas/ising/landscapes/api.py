@@ -1,6 +1,5 @@
 """`ising.landscape`: checks the request and picks the method."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from cavitas import checks
@@ -11,8 +10,8 @@ from cavitas.ising.landscapes.result import Landscape
 METHODS = ("auto", "exact", "sampled")
 MAX_VERTICES = 10_000_000
 
-# Enumeration, in states: what takes a fraction of a second, and what takes up to a minute.
-_QUICK_WORK, _MAX_WORK = 1e8, 1e10
+# The most states that each method enumerates: a fraction of a second's worth, or up to a minute's.
+_ENUMERATION_WORK = {"auto": 1e8, "exact": 1e10, "sampled": 0}
 
 
 def check_landscape_size(n: int) -> None:
@@ -61,21 +60,20 @@ def landscape(
     generator, threads = checks.generator(rng), checks.thread_count(threads)
 
     # Imported here because SciPy, and Numba more so, would slow every start of the command line.
-    from cavitas.ising.landscapes import enumeration
+    from cavitas.ising.landscapes.components import Components
+    from cavitas.ising.landscapes.enumeration import MAX_COMPONENT, enumeration_work, exact_landscape
     from cavitas.ising.model import build_model
 
     model = build_model(graph, beta, field)
-    if method != "sampled":
-        components = enumeration.components_of(model)
-        if enumeration.enumeration_work(components) <= (_MAX_WORK if method == "exact" else _QUICK_WORK):
-            log_z = enumeration.exact_log_z(model, components, threads)
-            return Landscape(log_z, np.zeros_like(log_z), "exact")
-        if method == "exact":
-            raise TooLarge(
-                f"too large to enumerate: {graph.n:,} vertices, {np.bincount(components).max():,} of them in one "
-                f"component (a connected graph may have {enumeration.MAX_COMPONENT}); use the method 'sampled'"
-            )
+    components = Components(model)
+    if enumeration_work(components.sizes) <= _ENUMERATION_WORK[method]:
+        return exact_landscape(components, threads, model.baseline)
+    if method == "exact":
+        raise TooLarge(
+            f"too large to enumerate: {graph.n:,} vertices, {components.sizes[0]:,} of them in one component "
+            f"(a connected graph may have {MAX_COMPONENT}); use the method 'sampled'"
+        )
 
-    from cavitas.ising.landscapes.sampled.driver import sample_landscape
+    from cavitas.ising.landscapes.sampled.by_component import sample_landscape
 
-    return sample_landscape(model, tol, generator, threads, seconds)
+    return sample_landscape(model, components, tol, generator, threads, seconds)

@@ -1,50 +1,36 @@
-"""The exact landscape: enumerate each connected component, and multiply their polynomials."""
+"""The exact landscape of small components, by visiting every state."""
 
-from functools import reduce
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
+from cavitas.ising.landscapes.components import log_product
+from cavitas.ising.landscapes.result import Landscape
 from cavitas.ising.model import Model
 from cavitas.parallel import Task, run_tasks
 
 MAX_COMPONENT = 32
 _BLOCK_BITS = 8  # states are summed in blocks of 2^8 by 2^8, which stay in the cache
-# The work of one call to NumPy, and of one term in a product of polynomials, counted in states.
-_CALL_WORK, _TERM_WORK = 5000, 5
+# The work of setting up a component, and of one term in a product of polynomials, counted in states.
+_COMPONENT_WORK, _TERM_WORK = 100_000, 5
 
 
-def components_of(model: Model) -> NDArray[np.int32]:
-    """The number of each vertex's connected component."""
-    return connected_components(model.strengths, directed=False)[1]
-
-
-def enumeration_work(components: NDArray[np.int32]) -> float:
-    """In states visited; infinite if a component is too large."""
-    sizes = np.bincount(components)
+def enumeration_work(sizes: NDArray[np.int64]) -> float:
+    """In states visited, for components of these sizes; infinite if one is too large."""
     if sizes.max() > MAX_COMPONENT:
         return np.inf
-    return float((2.0**sizes).sum() + 20 * _CALL_WORK * len(sizes) + _TERM_WORK * len(components) ** 2)
+    return float((2.0**sizes + _COMPONENT_WORK).sum() + _TERM_WORK * float(sizes.sum()) ** 2)
 
 
-def exact_log_z(model: Model, components: NDArray[np.int32], threads: int) -> NDArray[np.float64]:
-    order = np.argsort(components, kind="stable")
-    groups = np.split(order, np.bincount(components).cumsum()[:-1])
-    polynomials = (
-        _component(model.strengths[group][:, group].toarray(), model.fields[group], threads)
-        for group in groups
-    )
-    return model.baseline + reduce(_log_product, polynomials)
-
-
-def _log_product(long: NDArray[np.float64], short: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The product of two polynomials, all three given by the logarithms of their coefficients."""
-    product = np.full(len(long) + len(short) - 1, -np.inf)
-    for power, coefficient in enumerate(short):
-        window = product[power : power + len(long)]
-        np.logaddexp(window, long + coefficient, out=window)
-    return product
+def exact_landscape(
+    parts: Iterable[Model], threads: int, baseline: NDArray[np.float64] | float = 0.0
+) -> Landscape:
+    """Of the graph whose components these are."""
+    log_z = np.zeros(1)
+    for part in parts:
+        log_z = log_product(log_z, _component(part.strengths.toarray(), part.fields, threads))
+    return Landscape(log_z + baseline, np.zeros_like(log_z), "exact")
 
 
 def _component(

@@ -91,7 +91,7 @@ class RegularTree:
 
     @property
     def antiferromagnet_monochromatic(self) -> float:
-        """The fraction of monochromatic edges at -beta. With `monochromatic(0)` it sums to 1 (Corollary 1.2)."""
+        """The monochromatic fraction at -beta. With `monochromatic(0)` it sums to 1 (Corollary 1.2)."""
         return 1 / (1 + math.exp(self.beta))
 
     def free_energy(self, eta: ArrayLike) -> Values:

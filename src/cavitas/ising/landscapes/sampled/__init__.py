@@ -1,1 +1,1 @@
-"""The sampled landscape. `driver` is the entry point; docs/sampling.md explains the method."""
+"""The sampled landscape. `by_component` is the entry point; docs/sampling.md explains the method."""

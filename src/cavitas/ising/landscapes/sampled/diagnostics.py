@@ -41,3 +41,10 @@ def forgets(halves: NDArray[np.float64], floor: float) -> bool:
     noise = 1 / np.sqrt(replicas - 3)
     each = correlation.max() <= np.tanh(_SINGLE_MEMORY + _limit(10**6, quantities) * noise)
     return bool(each and correlation.mean() <= _MEAN_MEMORY + 3 * noise / np.sqrt(quantities))
+
+
+def has_stray(rows: NDArray[np.float64]) -> bool:
+    """Whether one replica moves a logarithm noticeably, and by more than all the others together."""
+    squares = (rows - rows.mean(axis=0)) ** 2
+    largest = squares.max(axis=0)
+    return bool(((largest > 0.75 * squares.sum(axis=0)) & (largest > (0.05 * len(rows)) ** 2)).any())

@@ -102,7 +102,9 @@ class Ensemble:
 
     def _start(self, word: int) -> Ladder:
         rng, n = self._rngs[word], len(self.couplings.fields)
-        order = rng.permutation(n) if word < self.words // 2 else greedy_order(self.couplings, rng)
+        order = (
+            rng.permutation(n) if word < self.words // 2 else greedy_order(self.couplings, rng, word % 2 == 1)
+        )
         spins = zeros((self.rungs, n, PARTS))
         spins[:] = raise_in_order(order, self.nodes[self._node_of_lane[word]])
         log_weights = zeros((self.rungs, LANES), np.float64)

@@ -30,13 +30,17 @@ class Reading:
     """What one run gives."""
 
     excess: NDArray[np.float64]  # [replica, k <= grid.last]: log Z_k, less its value at scale 0
-    stderr: float  # the largest
+    stderrs: NDArray[np.float64]  # [k <= grid.last]
     interval_errors: NDArray[np.float64]  # of interpolation; they are included in the above
     doubt: str | None  # why it cannot be trusted
     grid: Grid
     sampling: Sampling
     weights: tuple[NDArray[np.float64], NDArray[np.float64]]  # the inverse variances for `routes.reconcile`
     log_weights: NDArray[np.float64]  # [rung, node], the means
+
+    @property
+    def stderr(self) -> float:
+        return float(self.stderrs.max())
 
 
 class Survey:
@@ -54,9 +58,12 @@ class Survey:
         self._integration = None if self.tempered else Integration(couplings, grid.n // 2, rng)
         self.ensembles = [self.chains] if self._integration is None else [self._integration, self.chains]
         self.round_work = sum(ensemble.round_work for ensemble in self.ensembles)
-        sizes = np.abs(np.append(couplings.strengths, 2 * couplings.fields))
-        self._event_size = min(1.0, sizes.max())
-        self._rounding = np.finfo(float).eps * (sizes.sum() + 16 * grid.n)
+        owners = np.arange(grid.n).repeat(np.diff(couplings.offsets))
+        largest_gains = np.bincount(owners, np.abs(couplings.strengths), grid.n) + 2 * np.abs(
+            couplings.fields
+        )
+        self._event_size = min(1.0, largest_gains.max())
+        self._rounding = np.finfo(float).eps * (largest_gains.sum() + 16 * grid.n)
         self._weights: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
         self._shifts = routes.flip_shifts(grid, np.zeros(grid.n + 1))
         self.chains.reset(np.zeros((len(scales), len(grid.nodes))), self._shifts)
@@ -109,8 +116,8 @@ class Survey:
         sweeps = SWEEPS_PER_ROUND * run.rounds
         sampling = Sampling(nodes, len(self.scales), SWEEPS_PER_ROUND * self.chains.age - sweeps, sweeps)
         log_weights = run.references + run.moments[:, EXCESS].mean(axis=(0, 2))
-        stderr = float(standard_error(excess).max())
-        return Reading(excess, stderr, interval_errors, doubt, grid, sampling, weights, log_weights)
+        stderrs = standard_error(excess)
+        return Reading(excess, stderrs, interval_errors, doubt, grid, sampling, weights, log_weights)
 
     def _anchors(self, run: Measurements, floor: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The excess at the nodes as known without the route along k, and its inverse variance."""
@@ -139,7 +146,7 @@ class Survey:
         watched = [heat, log_weights[:, -1]] if self.tempered else [heat, slopes]
         if not all(diagnostics.forgets(halves, floor) for halves in watched):
             return "chains stay in different states throughout the run"
-        return None
+        return "one chain outweighs all the others" if diagnostics.has_stray(at_nodes) else None
 
     def _widen(
         self,
@@ -148,7 +155,7 @@ class Survey:
         floor: float,
         exact: NDArray[np.int64],
     ) -> None:
-        """Spread the replicates by the errors that they share, so that all that derives from them has those too."""
+        """Spread the replicates by the errors that they share, so that derived quantities have those too."""
         grid, replicas = self.grid, len(excess)
         passed = np.append(0, interval_errors.cumsum())
         shared = floor + np.interp(np.arange(grid.last + 1), grid.nodes, passed)

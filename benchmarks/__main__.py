@@ -1,0 +1,22 @@
+"""Runs the named benchmarks, or all of them: `python -m benchmarks [NAME ...]`."""
+
+import importlib
+import sys
+
+from benchmarks.harness import machine
+
+NAMES = (
+    "kawasaki",
+    "landscape",
+    "random_graphs",
+    "startup",
+    "large_landscape",
+    "cold_landscapes",
+    "coverage",
+)
+
+print(machine())
+for name in sys.argv[1:] or NAMES:
+    module = importlib.import_module(f"benchmarks.{name}")
+    print(f"\n== {name}: {module.__doc__}")
+    module.main()

@@ -1,0 +1,173 @@
+import contextlib
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cavitas as cv
+from tests.support import multigraphs, public_data
+
+TRIANGLE = [(1, 2, 0.5), (1, 7, 2), (2, 7, -1)]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        path = tmp_path / "graph.txt"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return cv.read_graph(path, **options)
+
+    return read
+
+
+def labelled(graph):
+    ends = ([graph.labels[u], graph.labels[v]] for u, v in graph.edges)
+    return sorted((*sorted(pair), weight) for pair, weight in zip(ends, graph.weights, strict=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 0.5\n2 7 -1\n7 1 2",
+        "\ufeff1\t2\t0.5\r\n\r\n2\t7\t-1\r\n7\t1\t2\r\n",
+        "1 2 .5\r2 7 -1\r7 1 +2\r",
+        "# made by hand\n 1  2\t0.5 # first\n% more\n2 7 \N{MINUS SIGN}1\n7 1 2e0\n",
+        "My graph, 2nd version\n\nSource,Target,Weight\n1,2,0.5\n2,7,-1\n,,\n7,1,2\n",
+        "Run 3 results\n1 2 0.5\n2 7 -1\n7 1 2\n",
+        "Title;;\ni;j;J\n1;2;0,5\n2;7;-1\n7;1;2\n",
+        '"weight","to","from"\n"0.5","2","1"\n"-1","7","2"\n"2","1","7"\n',
+        ",source,target,weight\n0,1,2,0.5\n1,2,7,-1\n2,7,1,2\n",
+        "Source,Target,Type,Id,Weight\n1,2,Undirected,0,0.5\n2,7,Undirected,1,-1\n7,1,Undirected,2,2\n",
+        "1.0e+00 2.0e+00 5.0e-01\n2.0e+00 7.0e+00 -1.0e+00\n7.0e+00 1.0e+00 2.0e+00\n",
+        "1 2 0.5\n2 1 0.5\n2 7 -1\n7 2 -1\n7 1 2\n",
+        "1 2 {'weight': 0.5}\n2 7 {'a': 1, 'weight': -1}\n7 1 {'weight': np.float64(2.0)}\n",
+        "7 3\n1 2 0.5\n2 7 -1\n7 1 2\n",
+        "A Gset file\n7,3,\n1,2,0.5\n2,7,-1\n7,1,2\n",
+    ],
+)
+def test_one_graph_as_people_save_it(read, text):
+    assert labelled(read(text)) == TRIANGLE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ann bo\nbo cy\n",
+        "from to\nann bo\nbo cy\n",
+        "Friends of ann\nann,bo\nbo,cy\n",
+        "who,whom,weight\nann,bo,1\nbo,cy,1",
+    ],
+)
+def test_names_are_labels(read, text):
+    assert labelled(read(text)) == [("ann", "bo", 1), ("bo", "cy", 1)]
+
+
+def test_vertices_may_have_the_names_of_columns(read):
+    assert len(read("u v\nv w\nw u\n").edges) == 3
+
+
+def test_repeats_in_one_direction_are_parallel_edges(read):
+    assert labelled(read("0 1\n0 1\n1 1\n1 1\n")) == [(0, 1, 1), (0, 1, 1), (1, 1, 1), (1, 1, 1)]
+
+
+def test_gset_keeps_isolated_vertices(read):
+    assert list(read("4 1\n1 3 1\n").labels) == [1, 2, 3, 4]
+    assert read("4 0\n", format="gset").n == 4
+    assert [len(read("3 2\n1 2\n1 3\n", format=name).edges) for name in ("gset", "edgelist")] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no edges"),
+        ("source target\n", "no edges"),
+        ("0 1\n1 2\n2\n", "line 3: expected 2 fields, but found 1"),
+        ("0 1 1\n1 2\n2 3 1\n", "line 2: expected 3 fields"),
+        ("0 1 2 3\n", "line 1: an edge is two vertices"),
+        ("0,1\n,2\n", "line 2: a field is empty"),
+        ("0 1 1\n\n1 2 nan\n", "line 3: the weight 'nan'"),
+        ("0 1 1\n1 2 1e999\n", "line 2: the weight '1e999'"),
+        ("a b 1\nb c x\nc d 1\n", "line 2: the weight 'x'"),
+        ("a b x\nb c 1\nc d 1\n", "line 1"),
+        ("0 1\n1 2\n2 3x\n", "line 3: vertices are numbered here, but '3x'"),
+        ("O 1 1\n1 2 1\n2 3 1\n", "line 1"),
+        ("0 1\n1 2.5\n", "line 2: vertices are numbered here"),
+        ("0;1;1,234\n1;2;5\n", "line 1: the comma in '1,234'"),
+        ("0 1 1\n1 2 1\n1 0 2\n", "line 3: this edge is on line 1 in the other direction"),
+        ("0 1\n0 1\n1 0\n", "line 3: this edge is on line 2"),
+        ("source,target,year\n0,1,2020\n", "line 1: is the column 'year' the weight"),
+        ("person friend\nann bo\nbo cy\n", "line 1: is this a header or an edge"),
+        ("3 2\n1 2\n2 3\n", "line 1: is this an edge, or the numbers"),
+        ("800 1600\n", "line 1: is this an edge, or the numbers"),
+        ("4 3\n1 2 1\n2 3 1\n", "line 1: this Gset header announces 3 edges, but 2 follow"),
+        ("4 2\n1 2 1\n0 3 1\n", "line 3: vertex 0 is outside"),
+        (b"0 1\n1 caf\xe9\n", "line 2: this is not UTF-8"),
+    ],
+)
+def test_faults_are_named_with_their_line(read, text, message):
+    with pytest.raises(cv.InputError, match=rf"graph\.txt.*{message}"):
+        read(text)
+
+
+def test_a_huge_header_is_refused(read):
+    with pytest.raises(cv.TooLarge, match="line 1: 1,000,000,000,000 vertices"):
+        read("1000000000000 1\n1 2 1\n")
+
+
+def test_missing_files_and_folders(tmp_path):
+    for path in tmp_path / "absent.txt", tmp_path:
+        with pytest.raises(cv.InputError, match="cannot read"):
+            cv.read_graph(path)
+
+
+@pytest.mark.parametrize("write", [nx.write_edgelist, nx.write_weighted_edgelist])
+def test_files_from_networkx(tmp_path, write):
+    source = nx.les_miserables_graph()
+    write(source, tmp_path / "graph.edges")
+    assert labelled(cv.read_graph(tmp_path / "graph.edges")) == labelled(cv.as_graph(source))
+
+
+@given(
+    multigraphs(),
+    st.sampled_from([" ", "\t", ",", ";", ", ", "|"]),
+    st.sampled_from(["\n", "\r\n", "\n\n"]),
+    st.booleans(),
+)
+def test_written_graphs_read_back(read, graph, separator, newline, as_gset):
+    rows = [
+        (u + 1, v + 1, w)
+        for (u, v), w in zip(np.sort(graph.edges).tolist(), graph.weights.tolist(), strict=True)
+    ]
+    header = (graph.n, len(rows)) if as_gset else ("u", "v", "w")
+    if rows:
+        assert labelled(
+            read(newline.join(separator.join(map(str, row)) for row in [header, *rows]))
+        ) == sorted(rows)
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(st.sampled_from([*'012 ,;\t\n\n#"-.{}e\0', "u", "v", "weight", "9" * 30, "é"]), max_size=25).map(
+        "".join
+    )
+)
+def test_any_text_gives_a_graph_or_a_cavitas_error(read, text):
+    for name in None, "gset":
+        with contextlib.suppress(cv.CavitasError):
+            assert read(text, format=name).n >= 1
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "m"),
+    [
+        ("gset/G11.txt", 800, 1600),
+        ("gset/G43.txt", 1000, 9990),
+        ("gset/G70.txt", 10000, 9999),
+        ("formats/ca-GrQc.txt", 5242, 14496),
+    ],
+)
+def test_public_graphs(name, n, m):
+    graph = cv.read_graph(public_data(name))
+    assert (graph.n, len(graph.edges)) == (n, m)
