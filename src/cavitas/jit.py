@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,19 +17,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-def _digest_of_compiled_sources() -> str:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    compiled = (text for text in sources if b"cavitas.jit" in text or b"numba" in text)
+@cache
+def _digest(package: str) -> str:
+    """Of the compiled code that a kernel of this subpackage can reach: its own, and the lanes'."""
+    root = Path(__file__).parent
+    paths = sorted({Path(__file__), *(root / package).rglob("*.py"), *(root / "lanes").rglob("*.py")})
+    compiled = (text for text in map(Path.read_bytes, paths) if b"cavitas.jit" in text or b"numba" in text)
     return hashlib.sha256(b"".join(compiled)).hexdigest()[:12]
-
-
-_DIGEST = _digest_of_compiled_sources()
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Numba's cache watches only the kernel's own file, and would miss a change to inlined code.
-    function.__qualname__ += f"_{_DIGEST}"
+    function.__qualname__ += "_" + _digest(function.__module__.removeprefix("cavitas.").partition(".")[0])
     return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
 
 

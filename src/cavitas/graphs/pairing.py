@@ -1,6 +1,8 @@
 """Kernels for simple regular graphs. Edges are rows (u, v) with u <= v."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.np.random.generator_core import next_uint32
 from numpy.typing import NDArray
 
 from cavitas.jit import inline, kernel
@@ -14,10 +16,10 @@ _TRIES_AT_A_DEFECT = 1000
 
 def by_rejection(n: int, degree: int, rng: np.random.Generator) -> NDArray[np.int32]:
     """An exactly uniform simple graph."""
-    edges, paired = _pairing_arrays(n, degree)
+    edges, free = _pairing_arrays(n, degree)
 
     def draw() -> Task:
-        while not _pair_until_simple(edges, paired, degree, rng):
+        while not _pair_until_simple(edges, free, degree, rng):
             yield 0.0
 
     run_tasks("drawing a graph", [draw()], 1)
@@ -30,7 +32,7 @@ def by_switching(n: int, degree: int, rng: np.random.Generator) -> NDArray[np.in
     Where the degree is so high that defects are common, switchings of random edges follow. Their
     stationary law is uniform.
     """
-    edges, paired = _pairing_arrays(n, degree)
+    edges, free = _pairing_arrays(n, degree)
     higher = np.empty((n, 1 << (degree * 3 // 2).bit_length()), np.int32)
     switches = _MIXING_SWITCHES * len(edges) if degree**3 > n else 0
 
@@ -38,7 +40,7 @@ def by_switching(n: int, degree: int, rng: np.random.Generator) -> NDArray[np.in
         simple = False
         while not simple:
             higher.fill(_EMPTY)
-            simple = _pair_and_repair(edges, paired, degree, higher, np.zeros(len(edges), bool), rng)
+            simple = _pair_and_repair(edges, free, degree, higher, np.zeros(len(edges), bool), rng)
         for done in range(0, switches, _STEP):
             yield done / switches
             _mix(edges, higher, min(_STEP, switches - done), rng)
@@ -47,15 +49,15 @@ def by_switching(n: int, degree: int, rng: np.random.Generator) -> NDArray[np.in
     return edges
 
 
-def _pairing_arrays(n: int, degree: int) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
-    return np.empty((n * degree // 2, 2), np.int32), np.empty(n * degree // 8 + 1, np.uint8)
+def _pairing_arrays(n: int, degree: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    return np.empty((n * degree // 2, 2), np.int32), np.empty(n * degree // 64 + 1, np.int64)
 
 
 @inline
 def _below(rng: np.random.Generator, bound: int) -> int:
     """Exactly uniform on 0 .. bound - 1 < 2^31, by Lemire's multiplication."""
     while True:
-        product = int(rng.random() * 2.0**32) * bound
+        product = next_uint32(rng.bit_generator) * bound
         low = product & 0xFFFFFFFF
         if low >= bound or low >= (1 << 32) % bound:
             return product >> 32
@@ -64,31 +66,36 @@ def _below(rng: np.random.Generator, bound: int) -> int:
 @inline
 def _pair(
     edges: NDArray[np.int32],
-    paired: NDArray[np.uint8],
+    free: NDArray[np.int64],
     degree: int,
     only_simple: bool,
     rng: np.random.Generator,
 ) -> int:
-    """Join each edge end in turn to a uniform later one that is free; `paired` has a bit for each.
+    """Join each edge end in turn to a uniform later one that is free; `free` has a bit for each.
 
     With `only_simple`, stop at the first loop or repeated edge. Returns the number of edges made.
     """
-    for index in range(len(paired)):
-        paired[index] = 0
-    ends, count = 2 * len(edges), 0
-    for end in range(ends):
-        if paired[end >> 3] >> (end & 7) & 1:
-            continue
-        while True:
-            mate = end + 1 + _below(rng, ends - end - 1)
-            if not paired[mate >> 3] >> (mate & 7) & 1:
-                break
-        paired[mate >> 3] |= 1 << (mate & 7)
-        u, v = end // degree, mate // degree
+    for index in range(len(free)):
+        free[index] = -1
+    ends, count, block = 2 * len(edges), 0, 0
+    while count < len(edges):
+        while not free[block]:
+            block += 1
+        end = 64 * block + trailing_zeros(free[block])
+        free[block] &= free[block] - 1
+        # Two candidates at once make the loop's exit easier to predict.
+        mate = end
+        while not _is_set(free, mate):
+            for _ in range(2):
+                candidate = end + 1 + _below(rng, ends - end - 1)
+                mate = candidate if _is_set(free, candidate) else mate
+        free[mate >> 6] ^= 1 << (mate & 63)
+        u, v = np.uint32(end) // np.uint32(degree), np.uint32(mate) // np.uint32(degree)
         if only_simple:
             if u == v:
                 return count
-            for earlier in range(max(count - degree + 1, 0), count):
+            for back in range(1, min(degree, count + 1)):
+                earlier = np.uint64(count - back)
                 if (edges[earlier, 1] == v) & (edges[earlier, 0] == u):
                     return count
         edges[count, 0], edges[count, 1] = u, v
@@ -96,14 +103,19 @@ def _pair(
     return count
 
 
+@inline
+def _is_set(bits: NDArray[np.int64], index: int) -> bool:
+    return bits[np.uint64(index >> 6)] >> (index & 63) & 1 == 1
+
+
 @kernel
 def _pair_until_simple(
-    edges: NDArray[np.int32], paired: NDArray[np.uint8], degree: int, rng: np.random.Generator
+    edges: NDArray[np.int32], free: NDArray[np.int64], degree: int, rng: np.random.Generator
 ) -> bool:
     """False if a step's worth of attempts all failed."""
     drawn = 0
     while drawn < _STEP:
-        count = _pair(edges, paired, degree, True, rng)
+        count = _pair(edges, free, degree, True, rng)
         if count == len(edges):
             return True
         drawn += count + 1
@@ -174,14 +186,14 @@ def _is_defect(higher: NDArray[np.int32], u: int, v: int) -> bool:
 @kernel
 def _pair_and_repair(
     edges: NDArray[np.int32],
-    paired: NDArray[np.uint8],
+    free: NDArray[np.int64],
     degree: int,
     higher: NDArray[np.int32],
     suspect: NDArray[np.bool_],
     rng: np.random.Generator,
 ) -> bool:
     """Fill `edges` and `higher` with a simple graph. False if a defect is stuck, as in some tiny graphs."""
-    _pair(edges, paired, degree, False, rng)
+    _pair(edges, free, degree, False, rng)
     for index in range(len(edges)):
         u, v = edges[index, 0], edges[index, 1]
         suspect[index] = _forbidden(higher, u, v)

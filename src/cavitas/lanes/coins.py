@@ -1,20 +1,20 @@
 """Exact, independent biased coins for every lane.
 
 A lane's coin compares its probability with a fresh uniform number, binary digit by binary digit from
-the top. Half of the undecided lanes are settled by each digit, so a dozen words decide nearly all 512.
+the top. Half of the undecided lanes are settled by each digit, so ten words decide nearly all 512.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.jit import inline, kernel
-from cavitas.lanes.counting import lanes_where
+from cavitas.lanes.counting import lanes_in_group, lanes_with_remainder
 from cavitas.lanes.memory import Vectors, registers, vectors, zeros
 from cavitas.lanes.random import random_word
 from cavitas.lanes.vector import LANES, PART_LANES, PARTS, Word, any_lane, word_of
 
-_DIGITS_AT_ONCE = 12
-_PASSES = 5
+_DIGITS_AT_ONCE = 10
+_PASSES = 6
 _GROUPS_ALWAYS_READ = 3  # skipping so few costs more, in mispredicted branches, than reading them
 DIGITS = _PASSES * _DIGITS_AT_ONCE
 
@@ -41,15 +41,13 @@ def _transpose_digits(fixed_point: NDArray[np.uint64], out: NDArray[np.uint64]) 
 
 @inline
 def _look_up(rows: Vectors, planes: Vectors, largest: int, lanes: Word, threshold: Vectors) -> None:
-    """Give each lane the digits in the row of its own count. Rows go by fours, which share work."""
+    """Give each lane the digits in the row of its own count."""
     for digit in range(_DIGITS_AT_ONCE):
         threshold[digit] = word_of(0)
     for group in range((largest >> 2) + 1):
-        in_group = lanes
-        for digit in range(2, len(planes)):
-            in_group &= lanes_where(planes[digit], group, digit - 2)
+        in_group = lanes_in_group(planes, group, lanes)
         for low in range(4):
-            in_row = in_group & lanes_where(planes[0], low, 0) & lanes_where(planes[1], low, 1)
+            in_row = lanes_with_remainder(planes, low, in_group)
             for digit in range(_DIGITS_AT_ONCE):
                 threshold[digit] |= in_row & rows[(4 * group + low) * _DIGITS_AT_ONCE + digit]
         lanes ^= in_group

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.jit import inline
-from cavitas.lanes.memory import Vectors, vectors, zeros
+from cavitas.lanes.memory import Vectors, registers, vectors, zeros
 from cavitas.lanes.vector import PARTS, Reals, Word, reals_of, where, word_of
 
 
@@ -18,9 +18,23 @@ def set_count(planes: Vectors, value: int) -> None:
 
 
 @inline
-def lanes_where(plane: Word, value: int, digit: int) -> Word:
-    """The lanes in which a plane agrees with one binary digit of the value."""
+def _lanes_where(plane: Word, value: int, digit: int) -> Word:
     return plane ^ (((value >> digit) & 1) - 1)
+
+
+# Lanes are sorted by their count, 4 * group + remainder, in two steps: each four counts share the first.
+
+
+@inline
+def lanes_in_group(planes: Vectors, group: int, lanes: Word) -> Word:
+    for digit in range(2, len(planes)):
+        lanes &= _lanes_where(planes[digit], group, digit - 2)
+    return lanes
+
+
+@inline
+def lanes_with_remainder(planes: Vectors, remainder: int, lanes: Word) -> Word:
+    return lanes & _lanes_where(planes[0], remainder, 0) & _lanes_where(planes[1], remainder, 1)
 
 
 @inline
@@ -55,7 +69,8 @@ def add_two_words(planes: Vectors, first: Word, second: Word) -> None:
 
 _BATCH_DIGITS = 4
 _BATCH = 1 << _BATCH_DIGITS
-_TALLY_DIGITS = 48
+# Odd numbers of words for each counter, or the counters would compete for the same sets of the cache.
+_TALLY_DIGITS, _WAITING_PLACES = 49, _BATCH + 1
 
 
 class Tallies(NamedTuple):
@@ -68,7 +83,9 @@ class Tallies(NamedTuple):
 
 def new_tallies(count: int) -> Tallies:
     return Tallies(
-        zeros((count, _TALLY_DIGITS, PARTS)), zeros((count, _BATCH, PARTS)), np.zeros(count, np.int64)
+        zeros((count, _TALLY_DIGITS, PARTS)),
+        zeros((count, _WAITING_PLACES, PARTS)),
+        np.zeros(count, np.int64),
     )
 
 
@@ -83,18 +100,26 @@ def _digits_in(value: int) -> int:
 @inline
 def tally(tallies: Tallies, index: int, word: Word) -> None:
     """Add 1 to one counter in the lanes that are set."""
-    added = tallies.added[index] + 1
-    tallies.added[index] = added
-    waiting = vectors(tallies.waiting[index])
-    waiting[added % _BATCH] = word
-    if added % _BATCH == 0:
-        planes = vectors(tallies.planes[index])
-        for digit in range(_BATCH_DIGITS):
-            for pair in range(_BATCH >> (digit + 1)):
-                waiting[pair] = _full_add(planes, digit, waiting[2 * pair], waiting[2 * pair + 1])
-        carry = waiting[0]
-        for digit in range(_BATCH_DIGITS, _digits_in(added)):
-            carry = _half_add(planes, digit, carry)
+    added = tallies.added[np.uint64(index)] + 1
+    tallies.added[np.uint64(index)] = added
+    vectors(tallies.waiting)[index * _WAITING_PLACES + (added & (_BATCH - 1))] = word
+    if added & (_BATCH - 1) == 0:
+        _add_batch(vectors(tallies.planes[index]), vectors(tallies.waiting[index]), added)
+
+
+@inline
+def _add_batch(planes: Vectors, waiting: Vectors, added: int) -> None:
+    carries = registers(_BATCH)
+    for position in range(_BATCH):
+        carries[position] = waiting[position]
+    for digit in range(_BATCH_DIGITS):
+        for pair in range(_BATCH // 2):
+            if pair < _BATCH >> (digit + 1):
+                carries[pair] = _full_add(planes, digit, carries[2 * pair], carries[2 * pair + 1])
+    carry, digit = carries[0], _BATCH_DIGITS
+    while added >> digit:
+        carry = _half_add(planes, digit, carry)
+        digit += 1
 
 
 @inline

@@ -24,7 +24,8 @@ class Couplings(NamedTuple):
     """Adjacency lists for the log weight sum_e strength_e [ends equal] + sum_v field_v s_v."""
 
     offsets: NDArray[np.uint32]  # vertex v owns entries offsets[v] : offsets[v + 1]
-    neighbours: NDArray[np.uint32]  # ascending for each vertex
+    middles: NDArray[np.uint32]  # its entries before middles[v] are the neighbours below v
+    neighbours: NDArray[np.uint32]
     strengths: NDArray[np.float64]
     negative: NDArray[np.int64]  # all bits set where the strength is negative
     fields: NDArray[np.float64]
@@ -44,9 +45,12 @@ def couplings_of(model: Model) -> Couplings:
         strengths = np.copysign(unit, strengths).repeat(multiples)
         degrees = np.diff(offsets)
         counted_degree = int(degrees.max(initial=0, where=degrees <= COUNTED_DEGREE))
+    owners = np.arange(model.n, dtype=np.int32).repeat(np.diff(offsets))
+    middles = offsets[:-1] + np.bincount(owners[neighbours < owners], minlength=model.n)
     negative = -(strengths < 0).astype(np.int64)
     return Couplings(
         offsets.astype(np.uint32),
+        middles.astype(np.uint32),
         neighbours.astype(np.uint32),
         strengths,
         negative,

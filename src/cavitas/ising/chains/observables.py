@@ -14,12 +14,21 @@ from cavitas.ising.chains.couplings import (
     raising_gain,
 )
 from cavitas.jit import inline
-from cavitas.lanes.counting import Tallies, lanes_where, new_tallies, set_count, take_tally, tally
+from cavitas.lanes.counting import (
+    Tallies,
+    lanes_in_group,
+    lanes_with_remainder,
+    new_tallies,
+    set_count,
+    take_tally,
+    tally,
+)
 from cavitas.lanes.memory import Vectors, registers, vectors, zeros
 from cavitas.lanes.reals import logistic
 from cavitas.lanes.vector import LANES, PARTS, Reals, any_lane, reals_of, where, word_of
 
 RAISE, LOWER = 0, 1
+_ALWAYS_TALLIED = 15  # past this degree, many gains occur in no lane and are skipped
 
 
 class Scratch(NamedTuple):
@@ -46,9 +55,7 @@ def measure_log_weight(
     repelling = 0
     for vertex in range(len(spins)):
         prefetch_after(couplings, spins, vertex)
-        for entry in range(couplings.offsets[vertex], couplings.offsets[vertex + 1]):
-            if couplings.neighbours[entry] > vertex:
-                break
+        for entry in range(couplings.offsets[vertex], couplings.middles[vertex]):
             tally(scratch.unsatisfied, 0, words[vertex] ^ favoured_spin(couplings, words, entry))
             repelling -= couplings.negative[entry]
     take_tally(scratch.unsatisfied, 0, out)
@@ -62,9 +69,7 @@ def _real_log_weight(couplings: Couplings, spins: NDArray[np.uint64], part: int)
     for vertex in range(len(spins)):
         own = spins[vertex, part]
         total = where(own, total + 2 * couplings.fields[vertex], total)
-        for entry in range(couplings.offsets[vertex], couplings.offsets[vertex + 1]):
-            if couplings.neighbours[entry] > vertex:
-                break
+        for entry in range(couplings.offsets[vertex], couplings.middles[vertex]):
             total = where(
                 own ^ spins[couplings.neighbours[entry], part], total - couplings.strengths[entry], total
             )
@@ -86,8 +91,12 @@ def add_flip_rates(
     """
     for vertex in range(len(spins)):
         prefetch_after(couplings, spins, vertex)
-        if degree_of(couplings, vertex) <= couplings.counted_degree:
-            _tally_gain(couplings, vectors(spins), vertex, scratch.flips)
+        degree = degree_of(couplings, vertex)
+        if degree <= couplings.counted_degree:
+            if degree < 16:
+                _tally_gain(couplings, vectors(spins), vertex, registers(4), scratch.flips)
+            else:
+                _tally_gain(couplings, vectors(spins), vertex, registers(7), scratch.flips)
             continue
         raising, lowering = vectors(rates[RAISE]), vectors(rates[LOWER])
         for part in range(PARTS):
@@ -101,23 +110,24 @@ def add_flip_rates(
 
 
 @inline
-def _tally_gain(couplings: Couplings, spins: Vectors, vertex: int, tallies: Tallies) -> None:
+def _tally_gain(
+    couplings: Couplings, spins: Vectors, vertex: int, opposed: Vectors, tallies: Tallies
+) -> None:
     degree = degree_of(couplings, vertex)
     plus = spins[vertex]
-    opposed = registers(7)
     set_count(opposed, 0)
     count_opposed(couplings, spins, vertex, plus, opposed)
-    remaining = word_of(-1)
-    for count in range(degree + 1):
-        lanes = remaining
-        for digit in range(len(opposed)):
-            lanes &= lanes_where(opposed[digit], count, digit)
-        slot = 2 * (couplings.counted_degree + 2 * count - degree)
-        tally(tallies, slot + RAISE, lanes & ~plus)
-        tally(tallies, slot + LOWER, lanes & plus)
-        remaining ^= lanes
-        if count > 16 and not any_lane(remaining):
-            break
+    for group in range((degree >> 2) + 1):
+        in_group = lanes_in_group(opposed, group, word_of(-1))
+        if degree > _ALWAYS_TALLIED and not any_lane(in_group):
+            continue
+        for remainder in range(4):
+            count = 4 * group + remainder
+            if count <= degree:
+                lanes = lanes_with_remainder(opposed, remainder, in_group)
+                slot = 2 * (couplings.counted_degree + 2 * count - degree)
+                tally(tallies, slot + RAISE, lanes & ~plus)
+                tally(tallies, slot + LOWER, lanes & plus)
 
 
 @inline
