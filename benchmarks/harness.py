@@ -16,7 +16,8 @@ def machine() -> str:
     text = info.read_text() if info.exists() else ""
     name = re.search(r"model name\s*: (.*)", text)
     vectors = "AVX-512" if "avx512f" in text else "no AVX-512"
-    return f"{name[1] if name else platform.processor()}, {vectors}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    processor = name[1] if name else platform.processor()
+    return f"{processor}, {vectors}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
 def mean_seconds(job: Callable[[int], Any], seeds: Iterable[int]) -> float:

@@ -56,6 +56,7 @@ def test_one_graph_as_people_save_it(read, text):
     [
         "ann bo\nbo cy\n",
         "from to\nann bo\nbo cy\n",
+        "from,to,remark\nann,bo,old\nbo,cy,\n",
         "Friends of ann\nann,bo\nbo,cy\n",
         "who,whom,weight\nann,bo,1\nbo,cy,1",
     ],
@@ -93,6 +94,9 @@ def test_gset_keeps_isolated_vertices(read):
         ("a b x\nb c 1\nc d 1\n", "line 1"),
         ("0 1\n1 2\n2 3x\n", "line 3: vertices are numbered here, but '3x'"),
         ("O 1 1\n1 2 1\n2 3 1\n", "line 1"),
+        ("source,target\n#N/A,2\n1,2\n", "line 2: vertices are numbered here"),
+        ("source,target,weight\na,b,NaN\nb,c,1\nc,d,1\n", "line 2: the weight 'NaN'"),
+        ("target,weight\na,1\nb,2\n", "line 1: cannot tell which column"),
         ("0 1\n1 2.5\n", "line 2: vertices are numbered here"),
         ("0;1;1,234\n1;2;5\n", "line 1: the comma in '1,234'"),
         ("0 1 1\n1 2 1\n1 0 2\n", "line 3: this edge is on line 1 in the other direction"),

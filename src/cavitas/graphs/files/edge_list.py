@@ -32,7 +32,7 @@ def read_edge_list(table: Table, *, may_have_counts: bool = False) -> Graph:
         table = Table(table.name, _ATTRIBUTES.sub(_weight_attribute, table.text))
         sample = list(islice(table.rows(), SAMPLE_ROWS))
     header, first = _opening(table, sample)
-    columns = _named_columns(table, header) if header else positional_columns(table, first)
+    columns = _named_columns(table, header, sample) if header else positional_columns(table, first)
     rows = read_edge_rows(table, first.line, columns)
     if may_have_counts and not header and columns.width == 2 and _fits_as_counts(rows.ends):
         raise table.fault(
@@ -67,9 +67,11 @@ def _opening(table: Table, sample: list[Row]) -> tuple[Row | None, Row]:
     numbers = Counter(_numbers_in(row) for row in reversed(sample)).most_common(1)[0][0]
     header = None
     for index, row in enumerate(sample):
-        if _names_ends(row, sample[index + 1 :]) or (
-            len(row.fields) == width > 1 and numbers and not _numbers_in(row)
-        ):
+        if _names_ends(row, later := sample[index + 1 :]):
+            if later:
+                return row, later[0]
+            break
+        if len(row.fields) == width > 1 and numbers and not _numbers_in(row):
             header = row
         elif len(row.fields) == width or to_number(row.fields[0]) is not None or header:
             if not header and _numbers_in(row) + 1 < numbers == width and to_number(row.fields[0]) is None:
@@ -89,7 +91,7 @@ def _names_ends(row: Row, later: list[Row]) -> bool:
     )
 
 
-def _named_columns(table: Table, header: Row) -> Columns:
+def _named_columns(table: Table, header: Row, sample: list[Row]) -> Columns:
     names = _names(header)
     source, target = (
         next((index for index, name in enumerate(names) if pattern.fullmatch(name)), None)
@@ -97,14 +99,18 @@ def _named_columns(table: Table, header: Row) -> Columns:
     )
     if source is None or target is None:
         others = [index for index, name in enumerate(names) if name and not _WEIGHT.fullmatch(name)]
-        if len(names) > 2 and len(others) != 2:
+        if len(others) != 2 and (len(names) > 2 or "weight" in names):
             raise table.fault(
                 header.line, "cannot tell which column is which; name them source, target and weight"
             )
         source, target = others if len(names) > 2 else (0, 1)
     rest = [index for index in range(len(names)) if index not in (source, target)]
     weights = [index for index in rest if _WEIGHT.fullmatch(names[index])]
-    doubtful = weights[1:] if weights else [index for index in rest if not _IGNORED.fullmatch(names[index])]
+    numeric = {
+        index for row in sample for index, field in enumerate(row.fields) if to_number(field) is not None
+    }
+    unexplained = [index for index in rest if index in numeric and not _IGNORED.fullmatch(names[index])]
+    doubtful = weights[1:] if weights else unexplained
     if doubtful:
         name = header.fields[doubtful[0]]
         raise table.fault(

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from cavitas.errors import InputError
 
-_COMMENT = re.compile(r'^\s*"?(?:#|%|//).*|\s#(?:\s.*)?$')
+# A spreadsheet's #N/A or #REF! is a fault in its row, not a comment.
+_COMMENT = re.compile(r'^\s*"?(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*|\s#(?:\s.*)?$')
 _SPACED_NUMBERS = re.compile(r"\s*[-+.\deE]+\s+[-+.\deE]+(\s|$)")
 _INTEGER = re.compile(r"[-+]?\d{1,100}", re.ASCII)
 _DECIMAL = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
