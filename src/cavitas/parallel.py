@@ -1,13 +1,14 @@
 """Runs independent tasks on threads, with progress reports and a prompt answer to Ctrl-C."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextvars import ContextVar
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 # A task works in short steps, and yields after each the fraction of itself that is done.
 Task: TypeAlias = Iterator[float]
+Result = TypeVar("Result")
 
 # If set, this is told what is going on, and the fraction done, several times a second.
 progress_listener: ContextVar[Callable[[str, float], None] | None] = ContextVar("progress", default=None)
@@ -38,3 +39,24 @@ def run_tasks(activity: str, tasks: Sequence[Task], threads: int) -> None:
     finally:
         abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def gather(activity: str, tasks: Sequence[Generator[float, None, Result]], threads: int) -> list[Result]:
+    """Finish tasks that end by returning something."""
+    results: dict[int, Result] = {}
+
+    def keep(index: int) -> Task:
+        results[index] = yield from tasks[index]
+
+    run_tasks(activity, [keep(index) for index in range(len(tasks))], threads)
+    return [results[index] for index in range(len(tasks))]
+
+
+def run_interruptibly(activity: str, job: Callable[[], Result]) -> Result:
+    """For a job of a few seconds that cannot work in steps: Ctrl-C leaves it to finish unheeded."""
+
+    def task() -> Generator[float, None, Result]:
+        yield 0.0
+        return job()
+
+    return gather(activity, [task()], 1)[0]

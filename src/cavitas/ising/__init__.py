@@ -4,9 +4,27 @@ A state has weight exp(beta * sum_e w_e [ends equal] + sum_v h_v s_v), so the ph
 J = beta / 2. k counts the plus spins, and eta = 2k/n - 1 is the magnetization.
 """
 
+from cavitas.ising.bethe.api import belief_propagation
+from cavitas.ising.bethe.result import BeliefPropagation, Stability
 from cavitas.ising.landscapes.api import landscape
+from cavitas.ising.landscapes.comparison import Comparison, compare
 from cavitas.ising.landscapes.result import Landscape, Sampling
+from cavitas.ising.sums.api import Marginals, log_partition, marginals
 from cavitas.ising.theory.fixed_points import FixedPoint
 from cavitas.ising.theory.tree import RegularTree
 
-__all__ = ["FixedPoint", "Landscape", "RegularTree", "Sampling", "landscape"]
+__all__ = [
+    "BeliefPropagation",
+    "Comparison",
+    "FixedPoint",
+    "Landscape",
+    "Marginals",
+    "RegularTree",
+    "Sampling",
+    "Stability",
+    "belief_propagation",
+    "compare",
+    "landscape",
+    "log_partition",
+    "marginals",
+]

@@ -1,6 +1,6 @@
 """The landscape of a disconnected graph: the Z_k of its components multiply as polynomials."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
 from cavitas.estimate import standard_error
+from cavitas.ising.exact.enumeration import enumerate_states
+from cavitas.ising.exact.goals import Goal
+from cavitas.ising.exact.solver import log_product
 from cavitas.ising.landscapes.result import Landscape
 from cavitas.ising.model import Model
 
@@ -29,14 +32,12 @@ class Components:
             yield Model(strengths[start:stop, start:stop], fields[start:stop], np.zeros(stop - start + 1))
 
 
-def log_product(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The product of two polynomials, all three given by the logarithms of their coefficients."""
-    short, long = sorted((first, second), key=len)
-    product = np.full(len(long) + len(short) - 1, -np.inf)
-    for power, coefficient in enumerate(short):
-        window = product[power : power + len(long)]
-        np.logaddexp(window, long + coefficient, out=window)
-    return product
+def exact_landscape(parts: Iterable[Model], threads: int) -> Landscape:
+    """Of the graph whose components these are, by enumeration; relative to all spins minus."""
+    log_z = np.zeros(1)
+    for part in parts:
+        log_z = log_product(log_z, enumerate_states(part, Goal.LANDSCAPE, threads))
+    return Landscape(log_z - log_z[0], np.zeros_like(log_z), "exact")
 
 
 def multiply(sampled: Landscape, other: Landscape) -> Landscape:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.errors import NotConverged
 from cavitas.estimate import Estimate, standard_error
 from cavitas.ising.magnetization import eta_of
 
@@ -38,17 +39,19 @@ class Landscape:
 
     Attributes:
         log_z: The natural logarithm of the total weight of the states with k plus spins.
-        stderr: Its standard error; 0 where it is exact.
-        method: "exact" or "sampled".
-        replicates: Independent estimates of `log_z`, one in each row, whose mean it is; None if exact.
-        sampling: What the sampler chose; None if exact.
+        stderr: Its standard error; 0 where it is exact, and None for a prediction.
+        method: "exact" or "sampled"; or the prediction "bethe" or "loop".
+        replicates: Independent estimates of `log_z`, one in each row, whose mean it is; None unless sampled.
+        sampling: What the sampler chose; None unless sampled.
+        caveat: Why a prediction is NaN at some k; None if it is `valid` at all of them.
     """
 
     log_z: NDArray[np.float64]
-    stderr: NDArray[np.float64]
+    stderr: NDArray[np.float64] | None
     method: str
     replicates: NDArray[np.float64] | None = None
     sampling: Sampling | None = None
+    caveat: str | None = None
 
     @property
     def n(self) -> int:
@@ -62,6 +65,17 @@ class Landscape:
     def eta(self) -> NDArray[np.float64]:
         """The magnetization 2k/n - 1."""
         return eta_of(self.n, self.k)
+
+    @property
+    def valid(self) -> NDArray[np.bool_]:
+        """Whether there is a value at each k. Only a prediction can lack one."""
+        return ~np.isnan(self.log_z)
+
+    def describe_gaps(self) -> str:
+        missing = np.flatnonzero(~self.valid)
+        if not len(missing):
+            return "a value at every k"
+        return f"no value at {len(missing):,} k from {missing[0]:,} to {missing[-1]:,}: {self.caveat}"
 
     def difference(self, k1: int, k2: int) -> Estimate[float]:
         """log_z[k1] - log_z[k2]."""
@@ -88,6 +102,10 @@ class Landscape:
         return tilted.max() + np.log(weights.sum()), weights / weights.sum()
 
     def _estimate(self, value: Any, linearized: Callable[[NDArray[np.float64]], Any]) -> Estimate[Any]:
+        if np.isnan(value).any():
+            raise NotConverged(f"the {self.method} landscape has {self.describe_gaps()}", self)
+        if self.stderr is None:
+            return Estimate(value if np.ndim(value) else float(value), None, self.method)
         stderr = (
             np.zeros_like(value) if self.replicates is None else standard_error(linearized(self.replicates))
         )
@@ -98,5 +116,7 @@ class Landscape:
         )
 
     def __repr__(self) -> str:
+        if self.stderr is None:
+            return f"<Landscape of {self.n:,} vertices, {self.method} prediction, {self.describe_gaps()}>"
         error = f", stderr at most {self.stderr.max():.2g}" if self.stderr.any() else ""
         return f"<Landscape of {self.n:,} vertices, {self.method}{error}>"

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.errors import NotConverged
-from cavitas.ising.landscapes.components import Components, multiply
-from cavitas.ising.landscapes.enumeration import exact_landscape
+from cavitas.ising.landscapes.components import Components, exact_landscape, multiply
 from cavitas.ising.landscapes.result import Landscape
 from cavitas.ising.landscapes.sampled.budget import Allowance
 from cavitas.ising.landscapes.sampled.driver import Driver, load_kernels

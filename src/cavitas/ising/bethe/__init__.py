@@ -1,0 +1,1 @@
+"""Belief propagation on any graph, the Bethe free energy, and its correction for loops."""

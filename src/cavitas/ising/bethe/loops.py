@@ -1,0 +1,64 @@
+"""The loop correction to the Bethe log Z_k: Gaussian fluctuations about a fixed point.
+
+    log Z_k = Bethe + log P(k) - (log det(I - M) + log(u . A^-1 u)) / 2 + log det(I - M2) / 2
+
+P(k) is the chance of k among independent spins with the fixed point's marginals; see `determinants` for
+the rest. The last term makes the factor of a lone cycle exact: 1 + prod(c) in place of 1 / (1 - prod(c)).
+"""
+
+import math
+from collections.abc import Generator
+
+import numpy as np
+
+from cavitas.errors import NotConverged
+from cavitas.ising.bethe.beliefs import Beliefs
+from cavitas.ising.bethe.determinants import Determinants, Invalid
+from cavitas.ising.bethe.iteration import Settings, settle_at
+from cavitas.ising.bethe.network import Reals
+
+_SERIES_FROM = 20.0  # a variance at which Edgeworth's series for P(k) is good to about 1e-5
+_POINTS = 65  # below it, so many points of the characteristic function leave no aliasing
+_CERTAINTY = 0.05  # by how much the predicted log probability of k may exceed 0
+_RIVAL_SETTINGS = Settings(tol=1e-6, max_iterations=300)
+_DISTINCT, _NEGLIGIBLE_RIVAL = 0.01, 5.0  # in a magnetization; in log Z
+
+
+def loop_correction(beliefs: Beliefs, k: int, determinants: Determinants) -> Generator[float, None, float]:
+    """A task. Raises Invalid where a condition fails."""
+    variances = beliefs.variances
+    if variances.sum() < 1e-200:  # the fields leave a single state
+        return 0.0
+    found = determinants(beliefs.coefficients, variances)
+    log_chance = log_chance_of_mean(beliefs.log_odds, variances)
+    if found.stiffness > 0 and log_chance + math.log(found.stiffness) / 2 > _CERTAINTY:
+        raise Invalid("k fluctuates too little for a Gaussian")
+    if (yield from _has_rival(beliefs, k)):
+        raise Invalid("another fixed point has a comparable weight")
+    return log_chance + (found.squared - found.constrained) / 2
+
+
+def log_chance_of_mean(log_odds: Reals, variances: Reals) -> float:
+    """The log probability that independent spins have exactly their mean number of plus spins."""
+    variance, magnetizations = variances.sum(), np.tanh(log_odds / 2)
+    if variance >= _SERIES_FROM:
+        third, fourth = -(variances @ magnetizations), variance - 6 * (variances @ variances)
+        excess = fourth / (8 * variance**2) - 5 * third**2 / (24 * variance**3)
+        return float(excess - np.log(2 * np.pi * variance) / 2)
+    # Relative to each spin's likelier value, the mean of the count is a whole number too.
+    unlikely, signs = 2 * variances / (1 + np.abs(magnetizations)), np.where(log_odds < 0, 1, -1)
+    mean, total = round(unlikely @ signs), 1.0
+    for angle in 2 * np.pi * np.arange(1, _POINTS // 2 + 1) / _POINTS:
+        factors = 1 + unlikely * (math.cos(angle) - 1 + 1j * math.sin(angle) * signs)
+        total += 2 * (factors.prod() * np.exp(-1j * angle * mean)).real
+    return math.log(total / _POINTS)
+
+
+def _has_rival(beliefs: Beliefs, k: int) -> Generator[float, None, bool]:
+    """Whether the opposite pattern of spins leads to another fixed point, as on a bipartite graph."""
+    try:
+        rival = yield from settle_at(beliefs.network, k, -beliefs.log_odds, _RIVAL_SETTINGS)
+    except NotConverged:
+        return False
+    distinct = np.abs(rival.magnetizations - beliefs.magnetizations).max() > _DISTINCT
+    return bool(distinct and rival.log_z > beliefs.log_z - _NEGLIGIBLE_RIVAL)

@@ -1,0 +1,174 @@
+"""The `bethe` and `loop` landscapes: a fixed point at every k, or at enough of them to interpolate."""
+
+from collections import Counter
+from collections.abc import Generator
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.interpolate import KroghInterpolator
+from scipy.special import xlogy
+
+from cavitas.errors import NotConverged
+from cavitas.ising.bethe.determinants import Determinants, Invalid
+from cavitas.ising.bethe.iteration import Settings
+from cavitas.ising.bethe.loops import loop_correction
+from cavitas.ising.bethe.network import network_of
+from cavitas.ising.bethe.starts import fixed_point_at
+from cavitas.ising.landscapes.result import Landscape
+from cavitas.ising.landscapes.sampled.routes import log_binomial
+from cavitas.ising.model import Model
+from cavitas.parallel import gather
+
+_ALL_UP_TO = 200  # vertices; beyond, not every k has its own fixed point
+_EVEN_STEPS, _END_GROWTH = 16, 4  # the first grid: even, with steps that shrink towards both ends
+_TOLERANCE = 2e-3  # of an interpolated value. It is tested before the last halving, so the error is far less.
+_FINEST_GAP = 1 / 256  # of n: how closely the edge of a range without values is located
+_MOST_NODES = 600
+_SETTINGS = Settings(tol=1e-11)
+_UNSETTLED = "belief propagation does not converge"
+_BETHE, _LOOP = 0, 1
+
+
+class _Node(NamedTuple):
+    values: tuple[float, float]  # Bethe's log Z_k less the entropy; the correction less a binomial's
+    slope: float  # of the first in k
+    failure: str | None
+
+
+def predict_landscapes(model: Model, with_loops: bool, threads: int) -> list[Landscape]:
+    """Bethe's and, if wanted, the corrected one. Values that cannot be had are NaN."""
+    n, curve = model.n, _Curve(model, with_loops, threads)
+    k = np.arange(n + 1)
+    bethe, correction = curve.everywhere()
+    bethe += model.ceiling_at_each_k() + _entropy(n, k)
+    loop = bethe + correction + _log_chance(n, k)
+    landscapes = [Landscape(bethe, None, "bethe", caveat=_UNSETTLED if np.isnan(bethe).any() else None)]
+    if with_loops:
+        landscapes.append(Landscape(loop, None, "loop", caveat=curve.failures() if np.isnan(loop).any() else None))
+    return landscapes
+
+
+def _entropy(n: int, k: NDArray[np.int64] | int) -> NDArray[np.float64]:
+    return -(xlogy(k, k / n) + xlogy(n - k, (n - k) / n))
+
+
+def _log_chance(n: int, k: NDArray[np.int64] | int) -> NDArray[np.float64]:
+    """Of its mean, under a binomial law."""
+    return log_binomial(n, k) - _entropy(n, k)
+
+
+class _Curve:
+    """Nodes in k, added by halving each interval whose midpoint its neighbours fail to predict."""
+
+    def __init__(self, model: Model, with_loops: bool, threads: int) -> None:
+        self._model, self._threads = model, threads
+        self._network = network_of(model)
+        self._determinants = Determinants(self._network) if with_loops else None
+        self._nodes = {
+            k: _Node((model.aligned_log_weight(spin), 0.0), np.nan, None) for k, spin in ((0, -1), (model.n, 1))
+        }
+        self._unresolved: list[tuple[int, int]] = []
+        self._refine()
+
+    def everywhere(self) -> NDArray[np.float64]:
+        """[part, k]"""
+        n, known = self._model.n, sorted(self._nodes)
+        values = np.full((2, n + 1), np.nan)
+        for index, (low, high) in enumerate(pairwise(known)):
+            if high > low + 1 and (low, high) not in self._unresolved:
+                values[:, low + 1 : high] = self._interpolate(known, index, np.arange(low + 1, high))
+        values[:, known] = np.array([self._nodes[k].values for k in known]).T
+        if self._model.symmetric:
+            values[:, n // 2 + 1 :] = values[:, (n - 1) // 2 :: -1]
+        return values
+
+    def failures(self) -> str:
+        reasons = Counter(node.failure for node in self._nodes.values() if node.failure)
+        return "; or ".join(reason for reason, _ in reasons.most_common()) or "it is too rough to interpolate"
+
+    def _refine(self) -> None:
+        n = self._model.n
+        self._add(_first_grid(n))
+        last = n // 2 if self._model.symmetric else n
+        doubtful = [(low, high) for low, high in pairwise(sorted(self._nodes)) if high <= last]
+        while doubtful := [interval for interval in doubtful if self._is_worth_halving(*interval)]:
+            if len(self._nodes) > _MOST_NODES:
+                self._unresolved = doubtful
+                return
+            known, middles = sorted(self._nodes), [(low + high) // 2 for low, high in doubtful]
+            expected = [
+                self._interpolate(known, known.index(low), np.array([middle]))[:, 0]
+                for (low, _), middle in zip(doubtful, middles, strict=True)
+            ]
+            self._add(middles)
+            doubtful = [
+                half
+                for (low, high), middle, guess in zip(doubtful, middles, expected, strict=True)
+                if self._surprises(low, middle, high, guess)
+                for half in ((low, middle), (middle, high))
+            ]
+
+    def _missing(self, k: int) -> int:
+        return int(np.isnan(self._nodes[k].values).sum())
+
+    def _is_worth_halving(self, low: int, high: int) -> bool:
+        return high > low + 1 and min(self._missing(low), self._missing(high)) < 2
+
+    def _surprises(self, low: int, middle: int, high: int, guess: NDArray[np.float64]) -> bool:
+        found = np.array(self._nodes[middle].values)
+        if (np.abs(found - guess) > _TOLERANCE + 1e-12 * np.abs(found)).any():
+            return True
+        if len({self._missing(k) for k in (low, middle, high)}) == 1:
+            return False
+        return high - low > _FINEST_GAP * self._model.n
+
+    def _interpolate(self, known: list[int], index: int, k: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Between known[index] and the next, through up to three nodes on each side; NaN if an end has none."""
+        low, high = known[index : index + 2]
+        values = np.full((2, len(k)), np.nan)
+        for part, reach in (_BETHE, 2), (_LOOP, 3):
+            if max(self._missing(low), self._missing(high)) + part >= 2:
+                continue
+            stencil = [low, high]
+            for side in known[index + 2 : index + 1 + reach], known[max(index + 1 - reach, 0) : index][::-1]:
+                stencil += takewhile(lambda node: 0 < node < self._model.n and self._missing(node) + part < 2, side)  # noqa: B023
+            stencil.sort()
+            points, data = (np.array(stencil) - low) / (high - low), [self._nodes[node].values[part] for node in stencil]
+            if part == _BETHE:
+                slopes = [self._nodes[node].slope * (high - low) for node in stencil]
+                points, data = points.repeat(2), np.column_stack([data, slopes]).ravel().tolist()
+            values[part] = KroghInterpolator(points, data)((k - low) / (high - low))
+        return values
+
+    def _add(self, wanted: list[int]) -> None:
+        n, symmetric = self._model.n, self._model.symmetric
+        new = sorted({min(k, n - k) if symmetric else k for k in wanted} - self._nodes.keys())
+        solved = gather("passing messages", [self._solve(k) for k in new], self._threads)
+        for k, node in zip(new, solved, strict=True):
+            if symmetric:
+                self._nodes[n - k] = node._replace(slope=-node.slope)
+            self._nodes[k] = node
+
+    def _solve(self, k: int) -> Generator[float, None, _Node]:
+        n, correction, failure = self._model.n, 0.0, None
+        try:
+            beliefs = yield from fixed_point_at(self._network, k, _SETTINGS)
+        except NotConverged:
+            return _Node((np.nan, np.nan), np.nan, _UNSETTLED)
+        if self._determinants:
+            try:
+                correction = (yield from loop_correction(beliefs, k, self._determinants)) - _log_chance(n, k)
+            except Invalid as error:
+                correction, failure = np.nan, str(error)
+        slope = np.log(k / (n - k)) - 2 * beliefs.field
+        return _Node((float(beliefs.log_z - _entropy(n, k)), correction), slope, failure)
+
+
+def _first_grid(n: int) -> list[int]:
+    if n <= _ALL_UP_TO:
+        return list(range(n + 1))
+    half = [n * step // _EVEN_STEPS for step in range(_EVEN_STEPS // 2 + 1)]
+    half += [_END_GROWTH**power for power in range(20) if 2 * _END_GROWTH**power < half[1]]
+    return half + [n - k for k in half]

@@ -1,0 +1,1 @@
+"""Sums over all states, whatever their magnetization: log Z and the marginals."""
