@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from cavitas import CavitasError, NotConverged, __version__
+from cavitas.cli.ising.bp import bp
 from cavitas.cli.ising.landscape import landscape
 from cavitas.cli.ising.theory import theory
 from cavitas.cli.terminal import printable, progress_bar
@@ -26,6 +27,7 @@ _ising = App(
     help="Ising models. A state weighs exp(beta * sum_e w_e [ends equal] + h * sum_v s_v), so J = beta/2.",
 )
 _ising.command(landscape)
+_ising.command(bp)
 _ising.command(theory)
 app.command(_ising)
 

@@ -14,7 +14,7 @@ import numpy as np
 from cyclopts import Parameter
 
 from cavitas import InputError, __version__
-from cavitas.cli.terminal import clear_progress, show
+from cavitas.cli.terminal import clear_progress, printable, show
 
 _DATA_SUFFIXES = (".csv", ".json")
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
@@ -26,7 +26,7 @@ class Report:
 
     lines: Sequence[str]  # for the terminal
     summary: Mapping[str, Any]  # in JSON, before the columns
-    columns: Mapping[str, Any]  # in JSON and CSV: arrays of numbers, of one length
+    columns: Mapping[str, Any]  # in JSON and CSV: of one length; arrays of numbers (NaN for none) or labels
     draw: Callable[[Any], Any]  # given the module `cavitas.plots`, which is slow to import, returns a Figure
 
 
@@ -98,7 +98,7 @@ def _json(report: Report) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """What strict JSON can hold: infinities and integers past 2^53 become strings."""
+    """What strict JSON can hold: infinities and integers past 2^53 become strings, and NaN null."""
     if isinstance(value, np.ndarray | np.generic):
         fits = value.dtype.kind != "O" and (np.abs(value) <= 2**53).all()
         return value.tolist() if fits else _plain(value.tolist())
@@ -106,8 +106,10 @@ def _plain(value: Any) -> Any:
         return _plain(asdict(value))
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | range):
         return [_plain(item) for item in value]
+    if isinstance(value, float) and math.isnan(value):
+        return None
     if (isinstance(value, float) and not math.isfinite(value)) or (
         isinstance(value, int) and abs(value) > 2**53
     ):
@@ -117,8 +119,19 @@ def _plain(value: Any) -> Any:
 
 def _csv(columns: Mapping[str, Any]) -> str:
     text = io.StringIO()
-    rows = zip(*(np.asarray(column).tolist() for column in columns.values()), strict=True)
+    rows = zip(*map(_cells, columns.values()), strict=True)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(rows)
     return text.getvalue()
+
+
+def _cells(column: Any) -> Sequence[Any]:
+    """A missing number is left empty. Text that a spreadsheet would take for a formula gets an apostrophe."""
+    if isinstance(column, np.ndarray):
+        return np.where(np.isnan(column), "", column.astype(object)).tolist()
+    texts = (cell if isinstance(cell, int) else printable(str(cell)) for cell in column)
+    return [
+        f"'{text}" if isinstance(text, str) and text.lstrip().startswith(tuple("=+-@")) else text
+        for text in texts
+    ]

@@ -52,17 +52,17 @@ class Model:
 
     def aligned_log_weight(self, spin: float) -> float:
         """Of the state in which every spin is this one, relative to the ceiling."""
-        return float(np.minimum(self.strengths.data, 0).sum() / 2 + np.minimum(2 * spin * self.fields, 0).sum())
+        return float(
+            np.minimum(self.strengths.data, 0).sum() / 2 + np.minimum(2 * spin * self.fields, 0).sum()
+        )
 
     def restricted(self, vertices: NDArray[Any]) -> "Model":
-        """To some whole components. Its baseline and ceiling are 0."""
+        """To some vertices and the edges among them. Its baseline and ceiling are 0."""
         strengths = self.strengths[vertices][:, vertices].sorted_indices()
         return Model(strengths, self.fields[vertices], np.zeros(len(vertices) + 1))
 
 
-def build_model(
-    graph: Graph, beta: float, field: Field, *, centred: bool = True
-) -> Model:
+def build_model(graph: Graph, beta: float, field: Field, *, centred: bool = True) -> Model:
     """Unless `centred`, the fields stay as they are and `uniform` is 0, as a sum over all k needs."""
     n = graph.n
     if isinstance(field, Mapping):

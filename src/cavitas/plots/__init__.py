@@ -1,5 +1,6 @@
 """Matplotlib views of results. Each function returns a Figure, and none touches pyplot's state."""
 
 from cavitas.plots.ising import plot_landscape, plot_tree
+from cavitas.plots.predictions import plot_beliefs, plot_comparison
 
-__all__ = ["plot_landscape", "plot_tree"]
+__all__ = ["plot_beliefs", "plot_comparison", "plot_landscape", "plot_tree"]

@@ -21,14 +21,14 @@ def plot_landscape(
     """
     n, sampled = landscape.n, landscape.replicates is not None
     k = np.unique(nearest_k(n, _ETA))
-    eta, log_z, band = eta_of(n, k), landscape.log_z[k], 2 * landscape.stderr[k]
+    eta, log_z = eta_of(n, k), landscape.log_z[k]
+    band = np.zeros(len(k)) if landscape.stderr is None else 2 * landscape.stderr[k]
+    standing = " prediction" if landscape.stderr is None else ", ±2 stderr" * sampled
     figure, panels = stacked_panels(title, (3, 1.5) if tree or sampled else (3,))
     top, bottom = panels[0], panels[-1]
     style = ".-" if n <= _MARKERS_UP_TO else "-"
 
-    top.plot(
-        eta, log_z / n, style, color=TRUTH, label=f"this graph, {landscape.method}" + ", ±2 stderr" * sampled
-    )
+    top.plot(eta, log_z / n, style, color=TRUTH, label=f"this graph, {landscape.method}{standing}")
     top.fill_between(eta, (log_z - band) / n, (log_z + band) / n, color=TRUTH, alpha=0.3, linewidth=0)
     top.set_ylabel(r"$\log Z_k\,/\,n$")
     if tree:

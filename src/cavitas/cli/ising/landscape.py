@@ -1,18 +1,17 @@
 """`cavitas ising landscape`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from cyclopts import Parameter
 
 from cavitas import checks, ising
 from cavitas.cli.ising import wording
+from cavitas.cli.ising.comparison import comparison_report
 from cavitas.cli.options import Beta, Effort, Field, GraphFile, GraphOptions
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import printable, table_lines
-from cavitas.estimate import earned_digits
-from cavitas.ising.landscapes.api import check_landscape_size
-from cavitas.ising.magnetization import nearest_k
+from cavitas.ising.requests import check_model_size
 from cavitas.ising.theory.tree import MAX_BETA
 
 
@@ -23,8 +22,14 @@ def landscape(
     beta: Beta,
     field: Field = 0.0,
     method: Annotated[
-        Literal["auto", "exact", "sampled"], Parameter(help="auto is exact if that is quick.")
+        Literal["auto", "exact", "sampled", "bethe", "loop"],
+        Parameter(
+            help="auto is exact if that is quick, and otherwise sampled. bethe and loop are predictions."
+        ),
     ] = "auto",
+    compare: Annotated[
+        bool, Parameter(help="Set the bethe and loop predictions beside the truth.", show_default=False)
+    ] = False,
     tol: Annotated[
         float | None, Parameter(help="The largest stderr allowed; by default max(0.01, 1e-6 n).")
     ] = None,
@@ -40,51 +45,50 @@ def landscape(
     output.check(file)
     checks.finite("beta", beta)
     checks.finite("field", field)
-    check_landscape_size(source.nodes or 0)
+    check_model_size(source.nodes or 0)
     graph, description, graph_summary = source.load(file, effort.seed)
-    result = ising.landscape(
-        graph,
-        beta,
-        field=field,
-        method=method,
-        tol=tol,
-        rng=effort.seed,
-        threads=effort.threads,
-        seconds=effort.seconds,
-    )
+    options: dict[str, Any] = {"field": field, "method": method, "tol": tol, "rng": effort.seed}
+    options |= {"threads": effort.threads, "seconds": effort.seconds}
     degree = graph.regular_degree or 0
     tree = ising.RegularTree(degree, beta) if degree >= 3 and abs(beta) <= MAX_BETA else None
 
     model = wording.model_line(beta, field)
-    total = result.log_partition()
-    value, stderr = earned_digits(total.value, total.stderr)
-    lines = [
+    title = f"{printable(description)}\n{model}"
+    header = [
         f"Graph    {description}",
         f"Model    {model}",
         *(wording.threshold_lines(tree) if tree else []),
-        *_method_lines(result, effort.seed),
+    ]
+    summary = wording.input_summary(graph_summary, beta, field, effort.seed)
+    summary["theory"] = wording.tree_summary(tree) if tree else None
+    if compare:
+        output.deliver(
+            comparison_report(ising.compare(graph, beta, **options), header, summary, title, replicates)
+        )
+        return
+
+    result = ising.landscape(graph, beta, **options)
+    total = result.log_partition() if result.valid.all() else None
+    lines = [
+        *header,
+        *wording.method_lines(result, effort.seed),
         "",
         *_table(result, tree, field),
         "",
-        f"Over all k: log Z = {value}" + (f" +- {stderr}" if total.stderr else ""),
+        f"Over all k: log Z = {wording.with_error(total)}" if total else f"There is {result.describe_gaps()}",
         *(wording.standing_lines(tree) if tree else []),
     ]
-    summary = {
-        "graph": graph_summary,
-        "beta": beta,
-        "J": beta / 2,
-        "field": field,
-        "seed": effort.seed,
+    summary |= {
         "method": result.method,
         "sampling": result.sampling,
+        "caveat": result.caveat,
         "log_partition": total,
-        "theory": wording.tree_summary(tree) if tree else None,
         **({"replicates": result.replicates} if replicates else {}),
     }
-    columns = {"k": result.k, "eta": result.eta, "log_z": result.log_z, "stderr": result.stderr}
+    stderr = np.full(graph.n + 1, np.nan) if result.stderr is None else result.stderr
+    columns = {"k": result.k, "eta": result.eta, "log_z": result.log_z, "stderr": stderr}
     if tree:
         columns["predicted_free_energy"] = tree.free_energy(result.eta) + field * result.eta
-    title = f"{printable(description)}\n{model}"
     output.deliver(
         Report(
             lines,
@@ -95,36 +99,14 @@ def landscape(
     )
 
 
-def _method_lines(result: ising.Landscape, seed: int) -> list[str]:
-    if result.sampling is None or result.replicates is None:
-        return [f"Method   exact (seed {seed})"]
-    run = result.sampling
-    tempering = f", tempered over {run.temperatures} temperatures" if run.temperatures > 1 else ""
-    return [
-        f"Method   sampled (seed {seed}), largest stderr {result.stderr.max():.2g}{tempering}",
-        f"         {len(result.replicates)} chains at each of {len(run.k)} values of k, "
-        f"{run.sweeps:,} sweeps after {run.burn_in:,} of burn-in",
-    ]
-
-
 def _table(result: ising.Landscape, tree: ising.RegularTree | None, field: float) -> list[str]:
-    n = result.n
-    k = np.unique(nearest_k(n, np.linspace(-1, 1, 11)))
-    eta, log_z, stderr = result.eta[k], result.log_z[k], result.stderr[k]
-
-    def digits(values: np.ndarray, errors: np.ndarray, part: int = 0) -> list[str]:
-        return [earned_digits(value, error)[part] for value, error in zip(values, errors, strict=True)]
-
-    columns = {
-        "k": [str(count) for count in k],
-        "eta": [f"{value:.3f}" for value in eta],
-        "log Z_k": digits(log_z, stderr),
-        "stderr": digits(log_z, stderr, 1),
-        "log Z_k / n": digits(log_z / n, stderr / n),
-    }
+    k, columns = wording.landscape_columns(result)
+    n, eta, log_z = result.n, result.eta[k], result.log_z[k]
+    resolution = np.full(len(k), 1e-3) if result.stderr is None else result.stderr[k]
+    columns["log Z_k / n"] = wording.digits(log_z / n, resolution / n)
     if tree:
         predicted = tree.free_energy(eta) + field * eta
         name = "(f + h eta)" if field else "f(eta)"
         columns[name] = [f"{value:.6f}" for value in predicted]
-        columns[f"log Z_k - n {name}"] = digits(log_z - n * predicted, np.maximum(stderr, 1e-5))
+        columns[f"log Z_k - n {name}"] = wording.digits(log_z - n * predicted, np.maximum(resolution, 1e-5))
     return table_lines(columns)

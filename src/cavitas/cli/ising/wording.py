@@ -1,12 +1,56 @@
-"""How every Ising command describes its model and the theory's standing."""
+"""How every Ising command describes its model, its results and the theory's standing."""
 
 from typing import Any
 
-from cavitas.ising import RegularTree
+import numpy as np
+from numpy.typing import NDArray
+
+from cavitas.estimate import Estimate, earned_digits
+from cavitas.ising import Landscape, RegularTree
+from cavitas.ising.magnetization import nearest_k
 
 
 def model_line(beta: float, field: float = 0.0) -> str:
     return f"beta = {beta:g} (J = beta/2 = {beta / 2:g})" + (f", field h = {field:g}" if field else "")
+
+
+def input_summary(graph: dict[str, Any], beta: float, field: float, seed: int) -> dict[str, Any]:
+    return {"graph": graph, "beta": beta, "J": beta / 2, "field": field, "seed": seed}
+
+
+def with_error(estimate: Estimate[float]) -> str:
+    value, stderr = earned_digits(estimate.value, estimate.stderr)
+    return f"{value} +- {stderr}" if estimate.stderr else value
+
+
+def digits(values: NDArray[np.float64], errors: NDArray[np.float64], part: int = 0) -> list[str]:
+    """The values to the digits earned, or with `part` 1 their errors; a dash where there is no value."""
+    rows = zip(values, errors, strict=True)
+    return ["-" if np.isnan(value) else earned_digits(value, error)[part] for value, error in rows]
+
+
+def landscape_columns(result: Landscape) -> tuple[NDArray[np.int64], dict[str, list[str]]]:
+    """The values of k that a table shows, and its first columns."""
+    k = np.unique(nearest_k(result.n, np.linspace(-1, 1, 11)))
+    columns = {"k": [str(count) for count in k], "eta": [f"{value:.3f}" for value in result.eta[k]]}
+    if result.stderr is None:
+        return k, columns | {"log Z_k": digits(result.log_z[k], np.full(len(k), 1e-3))}
+    known = result.log_z[k], result.stderr[k]
+    return k, columns | {"log Z_k": digits(*known), "stderr": digits(*known, 1)}
+
+
+def method_lines(result: Landscape, seed: int) -> list[str]:
+    if result.stderr is None:
+        return [f"Method   {result.method}: a prediction, with no error bars (seed {seed})"]
+    if result.sampling is None or result.replicates is None:
+        return [f"Method   exact (seed {seed})"]
+    run = result.sampling
+    tempering = f", tempered over {run.temperatures} temperatures" if run.temperatures > 1 else ""
+    return [
+        f"Method   sampled (seed {seed}), largest stderr {result.stderr.max():.2g}{tempering}",
+        f"         {len(result.replicates)} chains at each of {len(run.k)} values of k, "
+        f"{run.sweeps:,} sweeps after {run.burn_in:,} of burn-in",
+    ]
 
 
 def threshold_lines(tree: RegularTree) -> list[str]:

@@ -84,7 +84,11 @@ def belief_propagation(
 
     network, settings = network_of(model), iteration.Settings(damping, tol, max_iterations)
     if checked_start is None:
-        search = starts.best_fixed_point(network, settings) if k is None else starts.fixed_point_at(network, k, settings)
+        search = (
+            starts.best_fixed_point(network, settings)
+            if k is None
+            else starts.fixed_point_at(network, k, settings)
+        )
     else:
         log_odds = starts.log_odds_of(checked_start, graph.n)
         search = (

@@ -65,7 +65,7 @@ class Beliefs:
 
     @cached_property
     def coefficients(self) -> Reals:
-        """For each entry, Pearson's correlation of its ends: the geometric mean of its two messages' slopes."""
+        """For each entry, Pearson's correlation of its ends: the geometric mean of its messages' slopes."""
         values = np.empty(len(self.messages))
         for entries in self._edge_blocks():
             strengths = self.network.strengths[entries]
@@ -83,7 +83,9 @@ class Beliefs:
     def _edge_blocks(self) -> list[NDArray[np.intp]]:
         """One entry of each edge."""
         reverse = self.network.reverse
-        blocks = (np.arange(start, min(start + _BLOCK, len(reverse))) for start in range(0, len(reverse), _BLOCK))
+        blocks = (
+            np.arange(start, min(start + _BLOCK, len(reverse))) for start in range(0, len(reverse), _BLOCK)
+        )
         return [block[reverse[block] > block] for block in blocks]
 
     def _cavities(self, entries: NDArray[np.intp]) -> tuple[Reals, Reals]:

@@ -30,7 +30,7 @@ class ClosedWalks(NamedTuple):
         if not len(self.lengths):
             return np.zeros(self.longest)
         products = np.multiply.reduceat(coefficients[self.entries], self.lengths.cumsum() - self.lengths)
-        return 2 * np.bincount(self.lengths, products / self.visits, self.longest + 1)[1:]
+        return np.multiply(2.0, np.bincount(self.lengths, products / self.visits, self.longest + 1)[1:])
 
 
 def closed_walks(network: Network, wanted: int) -> ClosedWalks:
@@ -65,7 +65,13 @@ def _deepen(network: Network, wanted: int) -> Generator[float, None, ClosedWalks
 
 @inline
 def _record(
-    walks: NDArray[np.int32], a: int, b: int, at_root: bool, found: NDArray[np.int32], entries: NDArray[np.int32], counters: NDArray[np.int64]
+    walks: NDArray[np.int32],
+    a: int,
+    b: int,
+    at_root: bool,
+    found: NDArray[np.int32],
+    entries: NDArray[np.int32],
+    counters: NDArray[np.int64],
 ) -> None:
     found[counters[_WALKS], 0] = walks[a, _LENGTH] + walks[b, _LENGTH]
     found[counters[_WALKS], 1] = 1 + walks[a, _RETURNS] + walks[b, _RETURNS] - at_root

@@ -97,7 +97,9 @@ class Determinants:
             modes = Modes(scale * first.isolated, first.rest)
             values.append(_log_det(traces * scale**powers, modes) + math.log(abs(response)))
             stiffness = 1 / response
-        squared = _log_det(self._walks.traces(squares), Modes(second.isolated, min(second.rest, first.rest**2)))
+        squared = _log_det(
+            self._walks.traces(squares), Modes(second.isolated, min(second.rest, first.rest**2))
+        )
         return LogDeterminants(float(np.mean(values)), squared, stiffness)
 
 
@@ -122,7 +124,9 @@ def _factor_across(matrix: scipy.sparse.csr_array, direction: Reals) -> tuple[Re
 
 def _strengthened(coefficients: Reals, margin: float) -> Reals:
     """Larger by the margin, but still below 1."""
-    return np.copysign(np.minimum(np.abs(coefficients) * (1 + margin), (1 + np.abs(coefficients)) / 2), coefficients)
+    return np.copysign(
+        np.minimum(np.abs(coefficients) * (1 + margin), (1 + np.abs(coefficients)) / 2), coefficients
+    )
 
 
 def _response(network: Network, coefficients: Reals, direction: Reals) -> float:

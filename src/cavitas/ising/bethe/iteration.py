@@ -125,6 +125,6 @@ def _holding_field(log_odds_in: Callable[[float], Reals], k: int, field: float) 
             field = field + step if low < field + step < high and not stalled else (low + high) / 2
         else:
             field += math.copysign(reach, step) if stalled else step
-        if field == previous[0] and not stalled or field in (low, high):
+        if (field == previous[0] and not stalled) or field in (low, high):
             break
     return float(field)

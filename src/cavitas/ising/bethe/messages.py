@@ -87,7 +87,9 @@ class Messages:
 
     def _update(self, order: NDArray[np.uint32], source: Reals, target: Reals, damping: float) -> float:
         if not self._logarithmic:
-            return _update_odds(self._wiring, order, self._own, source, source.view(np.uint64), target, damping)
+            return _update_odds(
+                self._wiring, order, self._own, source, source.view(np.uint64), target, damping
+            )
         scratch = np.empty(int(self.network.degrees.max()))
         return _update_logarithms(self._wiring, order, self._own, source, scratch, target, damping)
 
@@ -169,7 +171,11 @@ def _update_logarithms(
             before[index] = total
             total += source[wiring.reverse[start + index]]
         for index in range(degree - 1, -1, -1):
-            cavity, strength, old = before[index] + after, wiring.couplings[start + index], source[start + index]
+            cavity, strength, old = (
+                before[index] + after,
+                wiring.couplings[start + index],
+                source[start + index],
+            )
             after += source[wiring.reverse[start + index]]
             x, s = abs(cavity), abs(strength)
             size = min(x, s) + math.log((1 + math.exp(-x - s)) / (1 + math.exp(-abs(x - s))))

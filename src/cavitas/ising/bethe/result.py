@@ -76,7 +76,7 @@ class BeliefPropagation:
 
     @cached_property
     def correlations(self) -> NDArray[np.float64]:
-        """The mean of s_u s_v for each row of the graph's edges. Ends with no net coupling are independent."""
+        """The mean of s_u s_v for each row of the graph's edges. Uncoupled ends count as independent."""
         u, v = self._graph.edges.T
         means = np.where(u == v, 1.0, self.magnetizations[u] * self.magnetizations[v])
         if self._beliefs is not None and len(self._beliefs.messages):
@@ -93,7 +93,8 @@ class BeliefPropagation:
         return run_interruptibly("testing stability", partial(_stability, self._beliefs, self.k is not None))
 
     def __repr__(self) -> str:
-        return f"<BeliefPropagation on {self._graph.n:,} vertices: eta = {self.eta:z.6g}, Bethe log Z = {self.log_z:.12g}>"
+        values = f"eta = {self.eta:z.6g}, Bethe log Z = {self.log_z:.12g}"
+        return f"<BeliefPropagation on {self._graph.n:,} vertices: {values}>"
 
 
 def _stability(beliefs: "Beliefs", constrained: bool) -> Stability:

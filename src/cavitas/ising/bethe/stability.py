@@ -31,11 +31,13 @@ class Modes(NamedTuple):
 
 
 def spectral_radius(network: Network, coefficients: Reals) -> float:
-    """Of M. To rounding if the largest eigenvalue stands clear of the rest, and otherwise to about 1%."""
+    """Of M. To 6 digits if the largest eigenvalue stands clear of the rest, and otherwise to about 1%."""
     return leading_modes(network, coefficients, 2, wanted=1).radius
 
 
-def leading_modes(network: Network, coefficients: Reals, count: int, negligible: float = 0.0, wanted: int | None = None) -> Modes:
+def leading_modes(
+    network: Network, coefficients: Reals, count: int, negligible: float = 0.0, wanted: int | None = None
+) -> Modes:
     """By iterating `count` vectors. It stops once `wanted` modes are resolved, or the rest is `negligible`."""
     weights = network.on_core(coefficients)
     if not weights.any():
@@ -76,7 +78,9 @@ def _orthonormalize(vectors: Reals) -> Reals:
     return np.log(lengths)
 
 
-def _resolved_eigenvalues(network: Network, metric: Reals, vectors: Reals, images: Reals) -> tuple[Reals, bool]:
+def _resolved_eigenvalues(
+    network: Network, metric: Reals, vectors: Reals, images: Reals
+) -> tuple[Reals, bool]:
     """Those of the subspace that are accurate, and whether another is on its way to that."""
     values, mixtures = np.linalg.eig(vectors @ images.T)
     found, blurred = [], False

@@ -35,7 +35,10 @@ def fixed_point_at(network: Network, k: int, settings: Settings) -> Search:
 
 def is_homogeneous(network: Network) -> bool:
     """Whether every vertex sees the same tree."""
-    return not any(len(values) and np.ptp(values) for values in (network.degrees, network.strengths, network.model.fields))
+    return not any(
+        len(values) and np.ptp(values)
+        for values in (network.degrees, network.strengths, network.model.fields)
+    )
 
 
 def best_fixed_point(network: Network, settings: Settings) -> Search:

@@ -29,8 +29,10 @@ def anneal(tree: Tree, n: int, polynomial: bool, largest: float, sweeps: int, se
     """The factors of a new tree. Tables of more than `largest` numbers are avoided."""
     members = np.zeros((len(tree.summed), _words(n)), np.uint64)
     owners = np.arange(len(tree.summed)).repeat(tree.widths)
-    np.bitwise_or.at(members, (owners, tree.scopes >> 6), np.uint64(1) << (tree.scopes & 63).astype(np.uint64))
-    factors, lengths = tree.factors.copy(), tree.summed + 1.0
+    np.bitwise_or.at(
+        members, (owners, tree.scopes >> 6), np.uint64(1) << (tree.scopes & 63).astype(np.uint64)
+    )
+    factors, lengths = tree.factors.copy(), tree.summed.astype(np.float64) + 1
     chances = (np.arange(_THRESHOLDS) + 0.5) / _THRESHOLDS
     thresholds = chances ** (-1 / np.linspace(*_COLDNESS, _STAGES)[:, None])
     powers = 2.0 ** np.minimum(np.arange(64 * _words(n) + 1), 900)
@@ -80,7 +82,10 @@ def _rotate(
             inner = np.uint32(factors[step, side])
             if inner < leaves:
                 continue
-            a, b = np.uint32(factors[inner - leaves, inner_side]), np.uint32(factors[inner - leaves, 1 - inner_side])
+            a, b = (
+                np.uint32(factors[inner - leaves, inner_side]),
+                np.uint32(factors[inner - leaves, 1 - inner_side]),
+            )
             c, outer = np.uint32(factors[step, 1 - side]), np.uint32(leaves + step)
 
             ab = ac = old_outer = new_outer = old_width = new_width = 0

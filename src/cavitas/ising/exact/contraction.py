@@ -68,7 +68,7 @@ def _normalize(mantissas: Reals, exponents: Reals) -> None:
 
 @inline
 def _find_strides(tables: Tables, a: int, b: int, c: int, strides: NDArray[np.int64]) -> int:
-    """How far a plus spin at each vertex of the factors moves the place in each table. Returns their count."""
+    """How far a plus spin at each vertex of the factors moves the place in each table. Returns how many."""
     i, j, k, count = tables.starts[a], tables.starts[b], tables.starts[c], 0
     while i < tables.stops[a] or j < tables.stops[b]:
         in_a = i < tables.stops[a] and (j == tables.stops[b] or tables.scopes[i] <= tables.scopes[j])
@@ -78,7 +78,9 @@ def _find_strides(tables: Tables, a: int, b: int, c: int, strides: NDArray[np.in
         strides[_FIRST, count] = in_a * tables.lengths[a] << (i - tables.starts[a])
         strides[_SECOND, count] = in_b * tables.lengths[b] << (j - tables.starts[b])
         # A plus spin that is summed out moves on to the next term of a polynomial.
-        strides[_PRODUCT, count] = tables.lengths[c] << (k - tables.starts[c]) if in_c else tables.lengths[c] > 1
+        strides[_PRODUCT, count] = (
+            tables.lengths[c] << (k - tables.starts[c]) if in_c else tables.lengths[c] > 1
+        )
         i, j, k, count = i + in_a, j + in_b, k + in_c, count + 1
     return count
 
@@ -156,7 +158,9 @@ def _advance(
                 source = np.uint64(j) + places[_SECOND, state]
                 for term in range(tables.lengths[a]):
                     target = np.uint64(k + term) + places[_PRODUCT, state]
-                    _add_row(tables, np.uint64(i + term) + places[_FIRST, state], source, target, tables.lengths[b])
+                    _add_row(
+                        tables, np.uint64(i + term) + places[_FIRST, state], source, target, tables.lengths[b]
+                    )
         if len(exponents):
             _normalize(mantissas, exponents)
         cursor[0] += 1

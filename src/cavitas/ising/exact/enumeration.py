@@ -1,4 +1,4 @@
-"""Exact sums for one small graph, by visiting every state. It needs no compiled code, and suits dense graphs."""
+"""Exact sums for one small graph, by visiting every state. It needs no Numba, and suits dense graphs."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,7 @@ from cavitas.parallel import Task, run_tasks
 MAX_ENUMERATED = 32
 _BLOCK_BITS = 8  # states are summed in blocks of 2^8 by 2^8, which stay in the cache
 _STATE_WORK, _SET_UP_WORK = 4.0, 1e6  # nominal nanoseconds
-_DECISIVE_FIELD = 40.0  # a field that outweighs a vertex's edges by this much fixes its spin
-_MAX_MAGNITUDE = 1e8  # of log weights whose differences decide a marginal
+_MAX_FRUSTRATION = 1e7  # below the ceiling; past it, rounding would show in a marginal
 
 
 def enumeration_work(n: int) -> float:
@@ -22,11 +21,6 @@ def enumeration_work(n: int) -> float:
 def enumerate_states(model: Model, goal: Goal, threads: int) -> NDArray[np.float64]:
     """The magnetizations; or, relative to the model's ceiling, every log Z_k or log Z alone."""
     strengths, fields, n = model.strengths.toarray(), model.fields, model.n
-    if goal is not Goal.LANDSCAPE:
-        reach = np.abs(strengths).sum(axis=1) + _DECISIVE_FIELD
-        fields = np.clip(fields, -reach, reach)
-    if goal is Goal.MARGINALS and model.strengths.nnz and np.abs(strengths).sum() > _MAX_MAGNITUDE:
-        raise InputError(f"on a graph this dense, marginals need beta * sum |w| below {_MAX_MAGNITUDE / 2:g}")
     half = n // 2
     left, left_own = _states(strengths[:half, :half], fields[:half])
     right, right_own = _states(strengths[half:, half:], fields[half:])
@@ -55,6 +49,8 @@ def enumerate_states(model: Model, goal: Goal, threads: int) -> NDArray[np.float
 
     run_tasks("enumerating", [add_row(row) for row in range(len(row_blocks))], threads)
     if goal is Goal.MARGINALS:
+        if sums.max() < -_MAX_FRUSTRATION:
+            raise InputError("couplings or fields above 1e6 oppose each other, so rounding would decide")
         chances = np.exp(sums - sums.max())
         return 2 * np.einsum("rc,rcv", chances / chances.sum(), plus_shares) - 1
     log_z = np.full(n + 1, -np.inf)

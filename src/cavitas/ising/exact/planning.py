@@ -18,6 +18,7 @@ _STEP_WORK = 60.0
 
 _MAX_ANNEALED = 2048  # vertices
 _WIDEST_GUESS, _WIDEST = 64, 30  # a first guess may be far too wide if it will be annealed
+_NARROW = 4  # a plan this narrow is not worth a search
 _FIRST_SWEEPS, _GROWTH = 48, 2
 _SEARCH_SHARE = 0.5  # of the work of the best plan so far
 _MAX_SEARCH_SHARE = 0.1  # of the limit
@@ -61,9 +62,8 @@ def find_plan(model: Model, goal: Goal, limit: Cost) -> Plan | None:
     best = None
     for order in candidate_orders(model.strengths, ends, widest):
         best = better(best, factors_from_order(order, ends))
-        if best and (len(ends) < n or best.cost.work < 8 * _STEP_WORK * best.tree.leaves):
-            if best.tree.widths.max() <= 3:
-                return best
+        if best and best.tree.widths.max() <= _NARROW:
+            return best
     if best is None or n > _MAX_ANNEALED:
         return best
 
@@ -88,7 +88,9 @@ def _lay_out(tree: Tree, goal: Goal, wide: bool) -> tuple[NDArray[np.int64], NDA
     leaves, widths, (first, second) = tree.leaves, tree.widths, tree.factors.T
     lengths = tree.summed + np.int64(1) if goal is Goal.LANDSCAPE else np.ones(len(widths), np.int64)
     sizes = np.ldexp(lengths, widths)
-    products = np.ldexp(1.0, widths[leaves:] + tree.summed[leaves:] - tree.summed[first] - tree.summed[second])
+    products = np.ldexp(
+        1.0, widths[leaves:] + tree.summed[leaves:] - tree.summed[first] - tree.summed[second]
+    )
     if goal is Goal.LANDSCAPE:
         short, long = np.minimum(lengths[first], lengths[second]), np.maximum(lengths[first], lengths[second])
         products *= short * (annealing.ROW_WORK + annealing.TERM_WORK * long)

@@ -18,6 +18,7 @@ _TINY = 20  # up to so many vertices, enumerating is quicker than loading compil
 _MILD = 1e4  # a magnitude at which enumeration loses no digit that matters
 _DENSE_DEGREE = 8  # a small component of a higher mean degree may be cheaper to enumerate
 _LOG_TERM_WORK = 25.0  # nominal nanoseconds for one term in `log_product`
+_PLANNING_WORK = 2e6  # for one small component
 _LEAST_TERM_WORK = 0.2  # for each of the n^2 / 2 terms that any landscape takes
 
 
@@ -72,21 +73,23 @@ def _jobs(model: Model, goal: Goal, limit: Cost, threads: int) -> list[_Job] | N
         return _Job(vertices, Cost(enumeration_work(len(vertices)), 0), run)
 
     def elimination(vertices: NDArray[np.int64]) -> _Job | None:
-        return _elimination(model if len(vertices) == model.n else model.restricted(vertices), vertices, goal, limit)
+        return _elimination(
+            model if len(vertices) == model.n else model.restricted(vertices), vertices, goal, limit
+        )
 
     if model.n == 1 or (model.n <= _TINY and model.magnitude <= _MILD):
         return [enumeration(np.arange(model.n))]
     if goal is Goal.LANDSCAPE and _LEAST_TERM_WORK * model.n**2 / 2 > limit.work:
         return None
-    jobs, rest = [], np.ones(model.n, bool)
+    jobs, rest, work = [], np.ones(model.n, bool), 0.0
     for vertices in _small_dense_components(model):
         counted, eliminated = enumeration(vertices), elimination(vertices)
-        if eliminated is None or eliminated.cost.excess(limit) > counted.cost.excess(limit):
-            if eliminated is None or eliminated.cost.excess(limit) > 1 or model.magnitude <= _MILD:
-                jobs.append(counted)
-                rest[vertices] = False
-                if sum(job.cost.work for job in jobs) > limit.work:
-                    return None
+        if eliminated is None or eliminated.cost.excess(limit) > min(counted.cost.excess(limit), 1):
+            jobs.append(counted)
+            rest[vertices] = False
+        work += min(job.cost.work for job in (counted, eliminated) if job) + _PLANNING_WORK
+        if work > limit.work:
+            return None
     if rest.any():
         vertices = np.flatnonzero(rest)
         if (last := enumeration(vertices) if len(vertices) == 1 else elimination(vertices)) is None:
@@ -101,7 +104,9 @@ def _small_dense_components(model: Model) -> list[NDArray[np.int64]]:
         return []
     labels = connected_components(model.strengths, directed=False)[1]
     sizes = np.bincount(labels)
-    chosen = (sizes > _TINY) & (sizes <= MAX_ENUMERATED) & (np.bincount(labels, degrees) > _DENSE_DEGREE * sizes)
+    chosen = (
+        (sizes > _TINY) & (sizes <= MAX_ENUMERATED) & (np.bincount(labels, degrees) > _DENSE_DEGREE * sizes)
+    )
     vertices = np.flatnonzero(chosen[labels])
     return np.split(vertices[np.argsort(labels[vertices], kind="stable")], sizes[chosen].cumsum())[:-1]
 
@@ -112,4 +117,4 @@ def _elimination(model: Model, vertices: NDArray[np.int64], goal: Goal, limit: C
     from cavitas.ising.exact.planning import find_plan
 
     plan = run_interruptibly("planning the exact sum", partial(find_plan, model, goal, limit))
-    return plan and _Job(vertices, plan.cost, partial(eliminate, plan, model.fields))
+    return _Job(vertices, plan.cost, partial(eliminate, plan, model.fields)) if plan else None

@@ -78,7 +78,10 @@ def landscape(
 def true_landscape(model: "Model", method: str, effort: Effort) -> Landscape:
     from cavitas.ising.exact.solver import solve_exactly
 
-    if method != "sampled" and (log_z := solve_exactly(model, Goal.LANDSCAPE, method, effort.threads)) is not None:
+    if (
+        method != "sampled"
+        and (log_z := solve_exactly(model, Goal.LANDSCAPE, method, effort.threads)) is not None
+    ):
         return Landscape(log_z + model.ceiling_at_each_k(), np.zeros_like(log_z), "exact")
 
     from cavitas.ising.landscapes.components import Components

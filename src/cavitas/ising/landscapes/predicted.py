@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Generator
 from itertools import pairwise, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,15 +46,17 @@ def predict_landscapes(model: Model, with_loops: bool, threads: int) -> list[Lan
     loop = bethe + correction + _log_chance(n, k)
     landscapes = [Landscape(bethe, None, "bethe", caveat=_UNSETTLED if np.isnan(bethe).any() else None)]
     if with_loops:
-        landscapes.append(Landscape(loop, None, "loop", caveat=curve.failures() if np.isnan(loop).any() else None))
+        landscapes.append(
+            Landscape(loop, None, "loop", caveat=curve.failures() if np.isnan(loop).any() else None)
+        )
     return landscapes
 
 
-def _entropy(n: int, k: NDArray[np.int64] | int) -> NDArray[np.float64]:
+def _entropy(n: int, k: Any) -> Any:
     return -(xlogy(k, k / n) + xlogy(n - k, (n - k) / n))
 
 
-def _log_chance(n: int, k: NDArray[np.int64] | int) -> NDArray[np.float64]:
+def _log_chance(n: int, k: Any) -> Any:
     """Of its mean, under a binomial law."""
     return log_binomial(n, k) - _entropy(n, k)
 
@@ -67,7 +69,8 @@ class _Curve:
         self._network = network_of(model)
         self._determinants = Determinants(self._network) if with_loops else None
         self._nodes = {
-            k: _Node((model.aligned_log_weight(spin), 0.0), np.nan, None) for k, spin in ((0, -1), (model.n, 1))
+            k: _Node((model.aligned_log_weight(spin), 0.0), np.nan, None)
+            for k, spin in ((0, -1), (model.n, 1))
         }
         self._unresolved: list[tuple[int, int]] = []
         self._refine()
@@ -125,22 +128,29 @@ class _Curve:
         return high - low > _FINEST_GAP * self._model.n
 
     def _interpolate(self, known: list[int], index: int, k: NDArray[np.int64]) -> NDArray[np.float64]:
-        """Between known[index] and the next, through up to three nodes on each side; NaN if an end has none."""
+        """Between known[index] and the next node, by a local polynomial; NaN if either has no value."""
         low, high = known[index : index + 2]
         values = np.full((2, len(k)), np.nan)
         for part, reach in (_BETHE, 2), (_LOOP, 3):
             if max(self._missing(low), self._missing(high)) + part >= 2:
                 continue
-            stencil = [low, high]
-            for side in known[index + 2 : index + 1 + reach], known[max(index + 1 - reach, 0) : index][::-1]:
-                stencil += takewhile(lambda node: 0 < node < self._model.n and self._missing(node) + part < 2, side)  # noqa: B023
-            stencil.sort()
-            points, data = (np.array(stencil) - low) / (high - low), [self._nodes[node].values[part] for node in stencil]
+            stencil = self._stencil(known, index, part, reach)
+            points, data = (
+                (np.array(stencil) - low) / (high - low),
+                [self._nodes[node].values[part] for node in stencil],
+            )
             if part == _BETHE:
                 slopes = [self._nodes[node].slope * (high - low) for node in stencil]
                 points, data = points.repeat(2), np.column_stack([data, slopes]).ravel().tolist()
             values[part] = KroghInterpolator(points, data)((k - low) / (high - low))
         return values
+
+    def _stencil(self, known: list[int], index: int, part: int, reach: int) -> list[int]:
+        def is_usable(k: int) -> bool:
+            return 0 < k < self._model.n and self._missing(k) + part < 2
+
+        below, above = known[max(index + 1 - reach, 0) : index][::-1], known[index + 2 : index + 1 + reach]
+        return sorted([*takewhile(is_usable, below), *known[index : index + 2], *takewhile(is_usable, above)])
 
     def _add(self, wanted: list[int]) -> None:
         n, symmetric = self._model.n, self._model.symmetric

@@ -15,7 +15,7 @@ from cavitas.ising.exact.goals import Goal
 from cavitas.ising.landscapes.api import METHODS, default_tol, true_landscape
 from cavitas.ising.requests import Field, check_model_size, checked_effort
 
-_MARGINAL_TOL = 0.003
+_MARGINAL_TOL = 0.01
 _NEGLIGIBLE_WEIGHT = 1e-6  # the share of the Bethe Z at values of k where the loop correction may fail
 
 
@@ -104,7 +104,7 @@ def marginals(
 ) -> Marginals:
     """The mean spin at each vertex: exact where that is quick, and otherwise sampled with error bars.
 
-    The arguments and errors are those of `landscape`, except that `tol` is 0.003 by default, and that the
+    The arguments and errors are those of `landscape`, except that `tol` is 0.01 by default, and that the
     only prediction is "bethe": the fixed point of `belief_propagation`, which is one phase.
     """
     graph = as_graph(graph)
@@ -113,14 +113,20 @@ def marginals(
     checks.choice("method", method, ("auto", "exact", "sampled", "bethe"))
     effort = checked_effort(_MARGINAL_TOL if tol is None else tol, rng, threads, seconds)
     if method == "bethe":
-        return Marginals(belief_propagation(graph, beta, field=field).magnetizations, None, method, graph.labels)
+        return Marginals(
+            belief_propagation(graph, beta, field=field).magnetizations, None, method, graph.labels
+        )
 
     from cavitas.ising.exact.solver import solve_exactly
     from cavitas.ising.model import build_model
 
     model = build_model(graph, beta, field, centred=False)
     if method != "sampled":
-        exact = np.zeros(graph.n) if model.symmetric else solve_exactly(model, Goal.MARGINALS, method, effort.threads)
+        exact = (
+            np.zeros(graph.n)
+            if model.symmetric
+            else solve_exactly(model, Goal.MARGINALS, method, effort.threads)
+        )
         if exact is not None:
             return Marginals(exact, np.zeros(graph.n), "exact", graph.labels)
 

@@ -44,7 +44,7 @@ def _flip_components(
 
 @kernel
 def advance(couplings: Couplings, parts: Parts, ladder: Ladder) -> None:
-    """One sweep and one offer of flips at every rung, and one offer of exchange between neighbouring rungs."""
+    """A sweep and an offer of flips at every rung, then an offer of exchange between neighbouring rungs."""
     rungs, state = len(ladder.spins), registers(STATE_WORDS)
     copy_state(vectors(ladder.generator), state)
     for rung in range(rungs):
@@ -52,7 +52,9 @@ def advance(couplings: Couplings, parts: Parts, ladder: Ladder) -> None:
         for vertex in range(len(spins)):
             prefetch_after(couplings, spins, vertex)
             for part in range(PARTS):
-                spins[vertex, part] = accept_real(state, scales[part] * raising_gain(couplings, spins, vertex, part))
+                spins[vertex, part] = accept_real(
+                    state, scales[part] * raising_gain(couplings, spins, vertex, part)
+                )
         _flip_components(couplings.fields, parts, spins, state, scales)
         if rungs > 1:
             measure_log_weight(couplings, spins, ladder.scratch, vectors(ladder.log_weights[rung]))

@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +24,16 @@ from cavitas.parallel import Task, run_tasks
 
 Reals = NDArray[np.float64]
 
-MAX_VERTICES = 2_000_000
+MAX_VERTICES = 1_000_000
 _WORDS = 4  # each of their parts is a replicate of 64 chains
 _FIRST_SWEEPS = 16
-_DEFAULT_WORK, _DEFAULT_SWEEPS = 2e11, 1000  # nominal nanoseconds; but so many plain sweeps are always allowed
+_DEFAULT_WORK, _DEFAULT_SWEEPS = (
+    2e11,
+    1000,
+)  # nominal nanoseconds; but so many plain sweeps are always allowed
 _PATIENCE = 1024  # sweeps in one run of plain chains, if they could be tempered instead
 _MAX_RUNGS, _MAX_TEMPERED_VERTICES = 96, 4096
+_DECISIVE_LOG_ODDS = 40.0  # past these, a mean spin is 1 to the last digit
 _AIM = 0.8  # the fraction of tol that a run is planned to reach
 
 
@@ -36,6 +41,16 @@ def sample_marginals(model: Model, effort: Effort) -> tuple[Reals, Reals, str | 
     """The magnetizations, their standard errors, and why they cannot be trusted, if so."""
     if model.n > MAX_VERTICES:
         raise TooLarge(f"marginals are sampled for up to {MAX_VERTICES:,} vertices, not {model.n:,}")
+    # A spin that its field has fixed would block the flip of its component, so it becomes a field itself.
+    is_fixed = 2 * np.abs(model.fields) > abs(model.strengths).sum(axis=1) + _DECISIVE_LOG_ODDS
+    value, stderr, doubt = np.sign(model.fields) * is_fixed, np.zeros(model.n), None
+    if len(free := np.flatnonzero(~is_fixed)):
+        conditioned = replace(model, fields=model.fields + model.strengths @ value / 2).restricted(free)
+        value[free], stderr[free], doubt = _sample(conditioned, effort)
+    return value, stderr, doubt
+
+
+def _sample(model: Model, effort: Effort) -> tuple[Reals, Reals, str | None]:
     scales = _tempering_scales(model)
     chains = _Chains(model, np.ones(1), effort.rng)
     chains.run(2, effort.threads)  # this compiles, which a time limit does not pay for
@@ -49,8 +64,16 @@ def sample_marginals(model: Model, effort: Effort) -> tuple[Reals, Reals, str | 
         if passed and not doubt and stderr.max() <= effort.tol:
             return value, stderr, None
         passed, work = not doubt, sweeps * chains.sweep_work
-        if doubt and sweeps >= _PATIENCE and scales is not None:
-            chains, sweeps, scales = _Chains(model, scales, effort.rng), 4 * _FIRST_SWEEPS, None
+        is_slow = (
+            sweeps >= _PATIENCE if doubt else sweeps * stderr.max() ** 2 * _WORDS * LANES > _PATIENCE / 4
+        )
+        if is_slow and scales is not None:
+            chains, sweeps, scales, passed = (
+                _Chains(model, scales, effort.rng),
+                4 * _FIRST_SWEEPS,
+                None,
+                False,
+            )
         else:
             factor = 2 if doubt else float(np.clip(stderr.max() / effort.tol / _AIM, 1, 1e9)) ** 2
             sweeps = 2 * math.ceil(sweeps * factor / 2)
@@ -58,7 +81,11 @@ def sample_marginals(model: Model, effort: Effort) -> tuple[Reals, Reals, str | 
         work_left -= work
         now, next_work = time.perf_counter(), sweeps * chains.sweep_work
         if next_work > work_left if deadline is None else now + (now - began) * next_work / work > deadline:
-            return value, stderr, f"{doubt or 'tol is out of reach within the effort allowed'}; more seconds may help"
+            return (
+                value,
+                stderr,
+                f"{doubt or 'tol is out of reach within the effort allowed'}; more seconds may help",
+            )
 
 
 def _tempering_scales(model: Model) -> Reals | None:
