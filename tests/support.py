@@ -15,6 +15,12 @@ def reference(name):
     return json.loads((Path(__file__).parent / "reference" / f"{name}.json").read_text())
 
 
+def reference_cases(paper, name):
+    """Runs a test for each `case` of one table."""
+    cases = reference(paper)[name]["cases"]
+    return pytest.mark.parametrize("case", cases, ids=[str(list(case.values())[:3])[:40] for case in cases])
+
+
 def public_data(name):
     """A third-party file from the folder that CAVITAS_DATA names. The test is skipped without it."""
     path = Path(os.environ.get("CAVITAS_DATA", "data")) / name

@@ -1,6 +1,6 @@
 """Cavitas sets the cavity (Bethe) method beside the truth, exact or sampled with honest error bars."""
 
-from cavitas import ising
+from cavitas import hamming, ising
 from cavitas.errors import CavitasError, InputError, NotConverged, TooLarge
 from cavitas.estimate import Estimate
 from cavitas.graphs.ensembles import configuration_model, erdos_renyi, is_exactly_uniform, random_regular
@@ -19,6 +19,7 @@ __all__ = [
     "as_graph",
     "configuration_model",
     "erdos_renyi",
+    "hamming",
     "is_exactly_uniform",
     "ising",
     "random_regular",

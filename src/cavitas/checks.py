@@ -41,6 +41,14 @@ def finite_array(name: str, values: ArrayLike, bound: float = math.inf) -> NDArr
     return array
 
 
+def same_shape(names: str, *arrays: NDArray[Any]) -> None:
+    """After broadcasting."""
+    try:
+        np.broadcast_shapes(*(array.shape for array in arrays))
+    except ValueError:
+        raise InputError(f"{names} must have matching shapes") from None
+
+
 def finite(name: str, value: Any, bound: float = math.inf) -> float:
     array = finite_array(name, value, bound)
     if array.ndim:

@@ -14,7 +14,10 @@ _FULL_DIGITS = 12
 
 @dataclass(frozen=True, repr=False)
 class Estimate(Generic[Value]):
-    """`stderr` is 0 for an exact value and None for a prediction. Both may be arrays."""
+    """`stderr` is 0 for an exact value and None for a prediction. Both may be arrays.
+
+    A value beyond the range of a float is an `mpmath.mpf`.
+    """
 
     value: Value
     stderr: Value | None
@@ -26,17 +29,20 @@ class Estimate(Generic[Value]):
     def __str__(self) -> str:
         if np.ndim(self.value):
             return f"{np.size(self.value)} values ({self.method})"
-        value, stderr = earned_digits(float(self.value), None if self.stderr is None else float(self.stderr))
+        value, stderr = earned_digits(self.value, None if self.stderr is None else float(self.stderr))
         return f"{value} ± {stderr} ({self.method})" if self.stderr else f"{value} ({self.method})"
 
     def __repr__(self) -> str:
         return f"<Estimate {self}>"
 
 
-def earned_digits(value: float, stderr: float | None) -> tuple[str, str]:
+def earned_digits(value: Any, stderr: float | None) -> tuple[str, str]:
     """The error to two significant digits, and the value to the same decimal place."""
     if not stderr:
-        return f"{value:.{_FULL_DIGITS}g}", "" if stderr is None else "0"
+        wide = hasattr(value, "context")  # an mpmath number
+        return value.context.nstr(
+            value, _FULL_DIGITS
+        ) if wide else f"{value:.{_FULL_DIGITS}g}", "" if stderr is None else "0"
     places = 1 - math.floor(math.log10(stderr))
     if places > _FULL_DIGITS:
         return f"{value:.{_FULL_DIGITS}g}", f"{stderr:.2g}"

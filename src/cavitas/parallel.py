@@ -6,6 +6,8 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextvars import ContextVar
 from typing import TypeAlias
 
+import numpy as np
+
 # A task works in short steps, and yields after each the fraction of itself that is done.
 Task: TypeAlias = Iterator[float]
 
@@ -13,6 +15,11 @@ Task: TypeAlias = Iterator[float]
 progress_listener: ContextVar[Callable[[str, float], None] | None] = ContextVar("progress", default=None)
 
 _REPORT_SECONDS = 0.1
+
+
+def independent_generators(rng: np.random.Generator, count: int) -> list[np.random.Generator]:
+    """One for each task, fixed by the state of `rng` alone."""
+    return [np.random.default_rng(seed) for seed in rng.integers(2**63, size=(count, 2))]
 
 
 def run_tasks(activity: str, tasks: Sequence[Task], threads: int) -> None:

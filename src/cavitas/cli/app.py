@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from cavitas import CavitasError, NotConverged, __version__
+from cavitas.cli.hamming.count import count
+from cavitas.cli.hamming.entropy import entropy
 from cavitas.cli.ising.landscape import landscape
 from cavitas.cli.ising.theory import theory
 from cavitas.cli.terminal import printable, progress_bar
@@ -28,9 +30,16 @@ _ising = App(
 _ising.command(landscape)
 _ising.command(theory)
 app.command(_ising)
+_hamming = App(
+    name="hamming", help="Hard spheres in Hamming space: binary codes of a length and a minimum distance."
+)
+_hamming.command(entropy)
+_hamming.command(count)
+app.command(_hamming)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    sys.set_int_max_str_digits(100_000)  # counts of codes can be long
     try:
         with progress_bar():
             app(arguments, exit_on_error=False, print_error=False)
@@ -43,6 +52,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("there is not enough memory for a problem of this size", BAD_INPUT)
     except BrokenPipeError:
         os._exit(PIPE_CLOSED)
+    except OSError as error:
+        os._exit(_fail(f"cannot write the output: {error.strerror}", BAD_INPUT))
     except KeyboardInterrupt:
         # A normal exit would wait for the worker threads, one of which may be compiling.
         os._exit(_fail("interrupted", INTERRUPTED))

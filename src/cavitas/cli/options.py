@@ -1,7 +1,9 @@
 """Options that several commands share."""
 
+import re
 import secrets
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -11,17 +13,17 @@ from cavitas import Graph, InputError, is_exactly_uniform, random_regular, read_
 
 
 def _whole_number(_kind: Any, tokens: list[Token]) -> int:
-    """Accepts 1e6, and refuses to round 2.5."""
+    """Accepts 1e6 and 2^60, exactly, and refuses to round 2.5."""
     text = tokens[0].value
-    try:
-        return int(text)
-    except ValueError:
-        if float(text) % 1 == 0:
-            return int(float(text))
+    if power := re.fullmatch(r"(2|10)(?:\^|\*\*)(\d{1,5})", text):
+        return int(power[1]) ** int(power[2])
+    if re.fullmatch(r"[-+]?\d[\d_]*\.?\d*([eE][-+]?\d{1,4})?", text) and Fraction(text).denominator == 1:
+        return int(Fraction(text))
     raise ValueError(f"{text!r} is not a whole number")
 
 
 Whole = Annotated[int, Parameter(converter=_whole_number)]
+Threads = Annotated[Whole | None, Parameter(help="By default, one for each core.")]
 Beta = Annotated[float, Parameter(help="The inverse temperature, 2J; negative for an antiferromagnet.")]
 Field = Annotated[float, Parameter(help="The uniform field h.")]
 GraphFile = Annotated[Path | None, Parameter(name="FILE", help="An edge list or a Gset file.")]
@@ -33,7 +35,7 @@ class Effort:
     seed: Annotated[
         Whole, Parameter(help="Fixes the result. By default one is drawn, and reported.", show_default=False)
     ] = field(default_factory=lambda: secrets.randbelow(2**32))
-    threads: Annotated[Whole | None, Parameter(help="By default, one for each core.")] = None
+    threads: Threads = None
     seconds: Annotated[
         float | None, Parameter(help="A time limit, in place of the default limit on work.")
     ] = None

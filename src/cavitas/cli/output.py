@@ -91,14 +91,12 @@ def write_whole(path: Path, contents: bytes) -> None:
 
 
 def _json(report: Report) -> str:
-    return (
-        json.dumps(_plain({"version": __version__, **report.summary, **report.columns}), allow_nan=False)
-        + "\n"
-    )
+    columns = {name: column for name, column in report.columns.items() if name not in report.summary}
+    return json.dumps(_plain({"version": __version__, **report.summary, **columns}), allow_nan=False) + "\n"
 
 
 def _plain(value: Any) -> Any:
-    """What strict JSON can hold: infinities and integers past 2^53 become strings."""
+    """What strict JSON can hold: infinities, wide numbers and integers past 2^53 become strings."""
     if isinstance(value, np.ndarray | np.generic):
         fits = value.dtype.kind != "O" and (np.abs(value) <= 2**53).all()
         return value.tolist() if fits else _plain(value.tolist())
@@ -108,6 +106,8 @@ def _plain(value: Any) -> Any:
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
+    if hasattr(value, "context"):  # an mpmath number
+        return str(value)
     if (isinstance(value, float) and not math.isfinite(value)) or (
         isinstance(value, int) and abs(value) > 2**53
     ):

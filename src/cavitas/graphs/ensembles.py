@@ -19,9 +19,7 @@ def random_regular(n: int, degree: int, *, rng: checks.Seed = None) -> Graph:
     It is exactly uniform if `is_exactly_uniform(n, degree)`, and otherwise asymptotically so: the few
     loops and repeated edges of a random pairing are removed by random switchings.
     """
-    n = _vertex_count(n)
-    degree = checks.integer("the degree of a simple graph", degree, 0, n - 1)
-    _check_edge_ends(n, n * degree)
+    n, degree = _regular_size(n, degree)
     generator = checks.generator(rng)
 
     from cavitas.graphs import pairing  # loads Numba
@@ -35,9 +33,9 @@ def random_regular(n: int, degree: int, *, rng: checks.Seed = None) -> Graph:
 def is_exactly_uniform(n: int, degree: int) -> bool:
     """Whether `random_regular` can afford to draw pairings until one is simple.
 
-    True up to degree 3 for every n, 4 to n = 2e6, 5 to 3e5, 6 to 2e4 and 7 to about 1000; likewise for
-    the complements of those graphs.
+    That is so for every n up to degree 3, and for ever smaller n up to degree 7; and for the complements.
     """
+    n, degree = _regular_size(n, degree)
     degree = min(degree, n - 1 - degree)
     if degree <= 3:
         return True
@@ -88,6 +86,13 @@ def _vertex_count(n: int) -> int:
     n = checks.integer("the number of vertices", n, 1)
     check_size(n)
     return n
+
+
+def _regular_size(n: int, degree: int) -> tuple[int, int]:
+    n = _vertex_count(n)
+    degree = checks.integer("the degree of a simple graph", degree, 0, n - 1)
+    _check_edge_ends(n, n * degree)
+    return n, degree
 
 
 def _check_edge_ends(n: int, ends: int) -> None:

@@ -97,8 +97,12 @@ def _checked_edges(n: int, edges: ArrayLike) -> NDArray[np.int64]:
 def _checked_labels(n: int, labels: Sequence[Hashable] | None) -> Sequence[Hashable]:
     if labels is None:
         return range(n)
-    if len(labels) != n or (not isinstance(labels, range) and len(set(labels)) != n):
-        raise InputError(f"{n} vertices need {n} different labels")
+    try:
+        distinct = len(labels) == n and (isinstance(labels, range) or len(set(labels)) == n)
+    except TypeError:
+        distinct = False
+    if not distinct:
+        raise InputError(f"{n} vertices need a sequence of {n} different labels, each hashable")
     return labels if isinstance(labels, range) else tuple(labels)
 
 

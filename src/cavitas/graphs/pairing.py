@@ -1,11 +1,10 @@
 """Kernels for simple regular graphs. Edges are rows (u, v) with u <= v."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.np.random.generator_core import next_uint32
 from numpy.typing import NDArray
 
 from cavitas.jit import inline, kernel
+from cavitas.lanes.scalar import lowest_bit, random_below
 from cavitas.parallel import Task, run_tasks
 
 _EMPTY = -1
@@ -54,16 +53,6 @@ def _pairing_arrays(n: int, degree: int) -> tuple[NDArray[np.int32], NDArray[np.
 
 
 @inline
-def _below(rng: np.random.Generator, bound: int) -> int:
-    """Exactly uniform on 0 .. bound - 1 < 2^31, by Lemire's multiplication."""
-    while True:
-        product = next_uint32(rng.bit_generator) * bound
-        low = product & 0xFFFFFFFF
-        if low >= bound or low >= (1 << 32) % bound:
-            return product >> 32
-
-
-@inline
 def _pair(
     edges: NDArray[np.int32],
     free: NDArray[np.int64],
@@ -81,13 +70,13 @@ def _pair(
     while count < len(edges):
         while not free[block]:
             block += 1
-        end = 64 * block + trailing_zeros(free[block])
+        end = 64 * block + lowest_bit(free[block])
         free[block] &= free[block] - 1
         # Two candidates at once make the loop's exit easier to predict.
         mate = end
         while not _is_set(free, mate):
             for _ in range(2):
-                candidate = end + 1 + _below(rng, ends - end - 1)
+                candidate = end + 1 + random_below(rng, ends - end - 1)
                 mate = candidate if _is_set(free, candidate) else mate
         free[mate >> 6] ^= 1 << (mate & 63)
         u, v = np.uint32(end) // np.uint32(degree), np.uint32(mate) // np.uint32(degree)
@@ -163,7 +152,7 @@ def _switch(
     edges: NDArray[np.int32], higher: NDArray[np.int32], index: int, rng: np.random.Generator
 ) -> None:
     """Trade one end of an edge for a random end of another, unless that makes a new defect."""
-    other, side = divmod(_below(rng, 2 * len(edges)), 2)
+    other, side = divmod(random_below(rng, 2 * len(edges)), 2)
     a, b, c, d = edges[index, 0], edges[index, 1], edges[other, side], edges[other, 1 - side]
     first, second = (min(a, c), max(a, c)), (min(b, d), max(b, d))
     if first == second or _forbidden(higher, *first) or _forbidden(higher, *second):
@@ -213,4 +202,4 @@ def _mix(
     edges: NDArray[np.int32], higher: NDArray[np.int32], switches: int, rng: np.random.Generator
 ) -> None:
     for _ in range(switches):
-        _switch(edges, higher, _below(rng, len(edges)), rng)
+        _switch(edges, higher, random_below(rng, len(edges)), rng)

@@ -74,6 +74,7 @@ _define_operator(WORD, "and_", operator.and_, operator.iand)
 _define_operator(WORD, "or_", operator.or_, operator.ior)
 _define_operator(WORD, "xor", operator.xor, operator.ixor)
 _define_operator(WORD, "add", operator.add)
+_define_operator(WORD, "sub", operator.sub)
 _define_operator(WORD, "shl", operator.lshift)
 _define_operator(WORD, "lshr", operator.rshift)
 _define_operator(REALS, "fadd", operator.add, operator.iadd)
@@ -101,6 +102,13 @@ def any_lane(builder: ir.IRBuilder, word: ir.Value) -> ir.Value:
     """Whether any bit is set."""
     nonzero = builder.bitcast(builder.icmp_unsigned("!=", word, WORD.llvm(None)), ir.IntType(PARTS))
     return builder.icmp_unsigned("!=", nonzero, nonzero.type(0))
+
+
+@primitive(types.int64(WORD))
+def zero_bytes(builder: ir.IRBuilder, word: ir.Value) -> ir.Value:
+    """A bit for each of the word's 64 bytes, set if that byte is 0."""
+    octets = builder.bitcast(word, ir.VectorType(ir.IntType(8), LANES // 8))
+    return builder.bitcast(builder.icmp_unsigned("==", octets, octets.type(None)), ir.IntType(64))
 
 
 @primitive(REALS(types.uint64, REALS, REALS))

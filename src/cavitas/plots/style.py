@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 # From Okabe and Ito's palette, which stays distinct with colour blindness.
 TRUTH, PREDICTION, SECOND_PREDICTION, MARK = "#0072B2", "#D55E00", "#009E73", "#444444"
+LAST_PREDICTION = "#CC79A7"
 
 
 def stacked_panels(title: str, heights: Sequence[float]) -> tuple[Figure, list[Axes]]:

@@ -61,7 +61,7 @@ def test_defaults_give_the_exact_values(name):
 
 @pytest.mark.parametrize(
     ("graph", "beta", "tempered"),
-    [(cubic(40), 0.6, False), (cubic(24), 2.0, False), (cubic(12), 6.0, True)],
+    [(cubic(40), 0.6, False), (cubic(40), 1.6, False), (cubic(12), 6.0, True)],
     ids=["hot", "cold", "tempered"],
 )
 def test_two_stderr_cover_the_truth_as_often_as_they_should(graph, beta, tempered):
@@ -137,7 +137,7 @@ def test_a_seed_fixes_the_result_whatever_the_threads():
 
 def test_an_unreachable_tolerance_raises_with_the_partial_result():
     graph = nx.disjoint_union(cubic(300), cubic(10))
-    with pytest.raises(cv.NotConverged, match="raise tol or seconds") as caught:
+    with pytest.raises(cv.NotConverged, match="tol would take about") as caught:
         sampled(graph, 0.5, tol=1e-8)
     assert caught.value.partial.log_z.shape == (311,)
     assert caught.value.partial.log_z[0] == pytest.approx(0.5 * 465)
@@ -157,3 +157,11 @@ def test_a_wrong_estimator_fails_the_closure_check(monkeypatch):
     monkeypatch.setattr(driver, "_MAX_TEMPERED_VERTICES", 0)
     with pytest.raises(cv.NotConverged, match="routes to log Z disagree"):
         sampled(cubic(40), 0.8)
+
+
+def test_a_hub_that_hardly_ever_flips_leaves_an_error_in_differences():
+    graph = nx.star_graph(99)
+    result, exact = sampled(graph, 2.0), transfer(cv.as_graph(graph), 2.0)
+    for k in range(2, 50):
+        step = result.difference(k + 1, k)
+        assert abs(step.value - (exact[k + 1] - exact[k])) < 4.5 * step.stderr

@@ -12,17 +12,14 @@ import cavitas as cv
 from cavitas.ising import RegularTree
 from cavitas.ising.magnetization import nearest_k
 from tests.oracles import brute_force
-from tests.support import reference
+from tests.support import reference_cases
 
-REFERENCE = reference("ising")
 degrees = st.sampled_from([3, 4, 10, 1000])
 etas = st.floats(-0.999, 0.999)
 
 
 def cases(name):
-    return pytest.mark.parametrize(
-        "case", REFERENCE[name]["cases"], ids=lambda case: str(list(case.values())[:3])
-    )
+    return reference_cases("ising", name)
 
 
 def close(value, expected, near_zero=0.0):

@@ -104,6 +104,7 @@ class RegularTree:
     def variational_free_energy(self, eta: ArrayLike, rho: ArrayLike) -> Values:
         """g, equation (10), at a monochromatic fraction rho from |eta| to 1. Its maximum over rho is f."""
         a, rho = self._shorthand(eta).a, checks.finite_array("rho", rho, 1)
+        checks.same_shape("eta and rho", a, rho)
         if (rho < a).any():
             raise InputError("rho must be between |eta| and 1")
         sites = (_x_log_x(1 + a) + _x_log_x(1 - a)) / 2
@@ -170,7 +171,7 @@ class RegularTree:
     @_infinite_at_the_ends
     def magnetization(self, odds: ArrayLike) -> Values:
         """The inverse of `odds`, equation (8)."""
-        ratios = checks.finite_array("odds", np.where(np.equal(odds, np.inf), 1e308, odds))
+        ratios = checks.finite_array("odds", np.nan_to_num(np.asarray(odds), nan=np.nan))
         if (ratios < 0).any():
             raise InputError("odds cannot be negative")
         return self._magnetization(np.log(ratios))

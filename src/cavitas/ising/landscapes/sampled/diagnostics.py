@@ -35,6 +35,7 @@ def starts_agree(rows: NDArray[np.float64], floor: float) -> bool:
 def forgets(halves: NDArray[np.float64], floor: float) -> bool:
     """Whether a chain's average over the first half of a run says little about its second half."""
     _, replicas, quantities = halves.shape
+    halves = halves - halves[:, :1]  # equal replicas then differ by 0, not by rounding
     first, second = halves - halves.mean(axis=1, keepdims=True)
     variance = (first**2 + second**2).mean(axis=0) / 2 + replicas * floor**2
     correlation = (first * second).mean(axis=0) / variance

@@ -66,26 +66,31 @@ class Driver:
         return self._landscape(reading)
 
     def _converge(self, scales: NDArray[np.float64], share: float, patience: float) -> Reading | None:
-        """Double the length of pilot runs until one shows no fault, then measure afresh."""
+        """Double the length of pilot runs until one shows no fault, then measure afresh. None on failure."""
         survey = Survey(self._couplings, self._grid, scales, self._rng)
         rounds = 2 * max(4, min(64, 2000 // self._model.n))
         while rounds <= patience and self._budget.affords(rounds * survey.round_work, share):
-            pilot = self._measure(survey, "equilibrating", rounds)
-            survey.restart(pilot)
-            if not pilot.sampling.burn_in:  # the first run only tunes the estimators
+            reading = self._measure(survey, "equilibrating", rounds)
+            survey.restart(reading)
+            if not reading.sampling.burn_in:  # the first run only tunes the estimators
                 continue
-            if not pilot.doubt and pilot.interval_errors.sum() > _INTERPOLATION_SHARE * self._tol:
-                self._grid = self._grid.refined(pilot.interval_errors)
+            if not (reading.doubt or self._too_coarse(reading)):
+                if (final := self._reach_tolerance(survey, reading)) is None:
+                    return None
+                if not final.doubt and final.stderr <= self._tol:
+                    return final
+                reading = final
+                survey.restart(final)
+            if self._too_coarse(reading):
+                self._grid = self._grid.refined(reading.interval_errors)
                 survey = Survey(self._couplings, self._grid, scales, self._rng)
-                continue
-            if not pilot.doubt:
-                reading = self._reach_tolerance(survey, pilot)
-                if reading is None or not (reading.doubt or reading.stderr > self._tol):
-                    return reading
-                survey.restart(reading)
-                rounds = max(rounds, reading.sampling.sweeps // (4 * SWEEPS_PER_ROUND) * 2)
-            rounds *= 2
+            else:
+                rounds = 2 * max(rounds, reading.sampling.sweeps // (2 * SWEEPS_PER_ROUND) // 2)
         return None
+
+    def _too_coarse(self, reading: Reading) -> bool:
+        """Chains out of equilibrium can look rough too, so only settled ones are believed."""
+        return not reading.doubt and reading.interval_errors.sum() > _INTERPOLATION_SHARE * self._tol
 
     def _reach_tolerance(self, survey: Survey, pilot: Reading) -> Reading | None:
         """Run as long as the pilot calls for, and longer if that falls short. None if it is unaffordable."""
@@ -104,17 +109,19 @@ class Driver:
                 rounds = trial
             if not self._budget.affords(rounds * survey.round_work):
                 seconds = self._budget.cost(rounds * survey.round_work)
-                self._obstacle = f"reaching tol would take about {seconds:.2g} s more; raise tol or seconds"
+                self._obstacle = (
+                    f"the stderr is {reading.stderr:.2g}; tol would take about {seconds:.2g} seconds more"
+                )
                 return None
             reading = self._measure(survey, "measuring", rounds)
             done += rounds
-            if reading.doubt or reading.stderr <= self._tol or reading.interval_errors.sum() > self._tol / 2:
+            if reading.stderr <= self._tol or reading.doubt or self._too_coarse(reading):
                 return reading
 
     def _measure(self, survey: Survey, activity: str, rounds: int) -> Reading:
         self._budget.run(f"{activity}, tempered" if survey.tempered else activity, survey.ensembles, rounds)
         self._latest = reading = survey.read()
-        self._obstacle = f"{reading.doubt or 'the effort allowed ran out'}; more seconds may help"
+        self._obstacle = f"within the effort allowed, {reading.doubt or 'no run was long enough'}"
         _log.debug(
             "%s: %d rounds, %d nodes, %d rungs: stderr %.3g, interpolation %.3g, %s",
             *(activity, rounds, len(self._grid.nodes), len(survey.scales), reading.stderr),

@@ -16,7 +16,7 @@ from cavitas.ising.chains.starts import greedy_order, raise_in_order
 from cavitas.lanes.memory import zeros
 from cavitas.lanes.random import new_state
 from cavitas.lanes.vector import LANES, PARTS
-from cavitas.parallel import Task
+from cavitas.parallel import Task, independent_generators
 
 # Work is counted in nominal nanoseconds, from the graph alone, so that it is the same on every machine.
 _STEP_WORK = 1e8
@@ -57,11 +57,11 @@ class Ensemble:
         self.couplings = couplings
         self.nodes = nodes
         self.words = words
-        self.rungs = scales.shape[scales.ndim // 2]
+        self.rungs = len(scales) if scales.ndim == 1 else scales.shape[1]
         self.round_work = words * self.rungs * SWEEPS_PER_ROUND * sweep_work(couplings)
         self.age = 0  # rounds since the start
         self._node_of_lane = np.tile(np.arange(words // 2 * LANES) % len(nodes), 2).reshape(words, LANES)
-        self._rngs = [np.random.default_rng(seed) for seed in rng.integers(2**63, size=(words, 2))]
+        self._rngs = independent_generators(rng, words)
         self._ladders: dict[int, Ladder] = {}
         self.set_scales(scales)
         self.reset(np.zeros((self.rungs, len(nodes))))

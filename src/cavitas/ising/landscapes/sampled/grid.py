@@ -85,6 +85,6 @@ def first_grid(n: int, symmetric: bool) -> Grid:
             graded.append(graded[-1] + growth)
         even = np.linspace(graded[-1], half, round((half - graded[-1]) / step) + 1)
         nodes = np.union1d(graded, even.round().astype(np.int64))
-    if not symmetric:
-        nodes = np.union1d(nodes, n - nodes if n <= 2 * _ALL_UP_TO + 1 else n - nodes[:-1])
+    if not symmetric:  # two middle nodes side by side would let noise bend the spline
+        nodes = np.union1d(nodes, n - nodes if half <= _ALL_UP_TO else n - nodes[:-1])
     return Grid(n, nodes)

@@ -66,13 +66,22 @@ def along_ladder(run: Measurements, scales: NDArray[np.float64]) -> NDArray[np.f
 
 
 def reconcile(
-    misfits: NDArray[np.float64], node_weights: NDArray[np.float64], step_weights: NDArray[np.float64]
+    nodes: NDArray[np.int64],
+    excess: NDArray[np.float64],
+    anchors: NDArray[np.float64],
+    node_weights: NDArray[np.float64],
+    step_weights: NDArray[np.float64],
 ) -> NDArray[np.float64]:
-    """The correction c[replica, node] to the route along k, where another route is off by `misfits`.
+    """Correct the route along k, in place, by the anchors[replica, node] from another. Returns the residuals.
 
-    It minimizes sum node_weights (c - misfits)^2 + sum step_weights (c[j+1] - c[j])^2. Any weights
-    give an unbiased result; inverse variances give the most precise one.
+    The correction c minimizes sum node_weights (excess + c - anchors)^2 + sum step_weights (c[j+1] - c[j])^2.
+    Any weights give an unbiased result; inverse variances give the most precise one.
     """
+    misfits = anchors - excess[:, nodes]
     before, after = np.append(0, step_weights), np.append(step_weights, 0)
     bands = np.array([-before, node_weights + before + after, -after])
-    return solve_banded((1, 1), bands, (misfits * node_weights).T).T
+    correction = solve_banded((1, 1), bands, (misfits * node_weights).T).T
+    k = np.arange(excess.shape[1])
+    for row, at_nodes in zip(excess, correction, strict=True):
+        row += np.interp(k, nodes, at_nodes)
+    return np.hstack([(misfits - correction)[:, node_weights > 0], np.diff(correction)[:, step_weights > 0]])

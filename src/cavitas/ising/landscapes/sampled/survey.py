@@ -1,6 +1,7 @@
 """Chains at every node of a grid, and what their measurements say about the landscape."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from cavitas.ising.landscapes.sampled import diagnostics, routes
 from cavitas.ising.landscapes.sampled.ensemble import Ensemble, Measurements
 from cavitas.ising.landscapes.sampled.grid import Grid
 from cavitas.ising.landscapes.sampled.integration import Integration
+from cavitas.ising.landscapes.sampled.shared_errors import widen
 from cavitas.lanes.vector import LANES
 
 _LEAST_REPLICAS = 28
@@ -23,6 +25,13 @@ _COSTLY_FROM = 50_000  # vertices
 _LEAST_OVERLAP = 0.05
 _EXACT_WEIGHT = 1e60
 _CLOSURE_LIMIT = 4.0  # standard errors
+
+
+class _Weights(NamedTuple):
+    """The inverse variances of the excess at each node, and of its steps between nodes."""
+
+    nodes: NDArray[np.float64]
+    steps: NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +44,7 @@ class Reading:
     doubt: str | None  # why it cannot be trusted
     grid: Grid
     sampling: Sampling
-    weights: tuple[NDArray[np.float64], NDArray[np.float64]]  # the inverse variances for `routes.reconcile`
+    weights: _Weights
     log_weights: NDArray[np.float64]  # [rung, node], the means
 
     @property
@@ -62,9 +71,9 @@ class Survey:
         largest_gains = np.bincount(owners, np.abs(couplings.strengths), grid.n) + 2 * np.abs(
             couplings.fields
         )
-        self._event_size = min(1.0, largest_gains.max())
+        self._largest_gain = float(largest_gains.max())
         self._rounding = np.finfo(float).eps * (largest_gains.sum() + 16 * grid.n)
-        self._weights: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
+        self._weights: _Weights | None = None
         self._shifts = routes.flip_shifts(grid, np.zeros(grid.n + 1))
         self.chains.reset(np.zeros((len(scales), len(grid.nodes))), self._shifts)
 
@@ -81,34 +90,28 @@ class Survey:
         grid, nodes, run = self.grid, self.grid.nodes, self.chains.measurements()
         rates = run.rates.mean(axis=0)
         # The effect of an event so rare that no chain has seen it yet.
-        floor = self._event_size / (run.rounds * rates.shape[1]) + self._rounding
-
+        floor = min(1.0, self._largest_gain) / (run.rounds * rates.shape[1]) + self._rounding
+        overlaps = np.sqrt(rates[RAISE, :, :-1].mean(axis=0) * rates[LOWER, :, 1:].mean(axis=0))
         terms = routes.flip_terms(grid, rates, self._shifts)
+        interval_errors = grid.interval_errors(terms[RAISE] - terms[LOWER])
+
         excess = routes.along_k(grid, terms)
         anchors, node_weights = self._anchors(run, floor)
-        overlaps = np.sqrt(rates[RAISE, :, :-1].mean(axis=0) * rates[LOWER, :, 1:].mean(axis=0))
-        usable = (overlaps >= _LEAST_OVERLAP) | (np.diff(nodes) > 1)
-        step_weights = 1 / (standard_error(np.diff(excess[:, nodes])) ** 2 + floor**2)
-        weights = node_weights, step_weights * usable if self.tempered else step_weights
-        # Weights from the pilot run cannot correlate with this run's errors.
-        node_weights, step_weights = self._weights or weights
-        misfits = anchors - excess[:, nodes]
-        correction = routes.reconcile(misfits, node_weights, step_weights)
-        for row, at_nodes in zip(excess, correction, strict=True):
-            row += np.interp(np.arange(grid.last + 1), nodes, at_nodes)
-        exact = node_weights == _EXACT_WEIGHT
-        excess[:, nodes[exact]] = anchors[:, exact]
+        measured = _Weights(node_weights, self._step_weights(excess[:, nodes], overlaps, floor))
+        weights = self._weights or measured  # those from the pilot cannot correlate with this run's errors
+        residuals = routes.reconcile(nodes, excess, anchors, *weights)
+        at_nodes = excess[:, nodes]
 
-        residuals = np.hstack(
-            [(misfits - correction)[:, node_weights > 0], np.diff(correction)[:, step_weights > 0]]
-        )
-        interval_errors = grid.interval_errors(terms[RAISE] - terms[LOWER])
-        if overlaps[step_weights > 0].min(initial=np.inf) < _LEAST_OVERLAP / 2:
-            doubt: str | None = "states with k and k+1 plus spins are too unlike to be compared"
-        else:
-            doubt = self._unsettled(run, excess[:, nodes], floor)
-        self._widen(excess, interval_errors, floor, nodes[exact])
-        if not (
+        unseen = floor * (1 + self._largest_gain) / np.maximum(overlaps, 1 + self._largest_gain)
+        widen(grid, excess, floor, interval_errors, unseen)
+        exact = weights.nodes == _EXACT_WEIGHT
+        excess[:, nodes[exact]] = anchors[:, exact]
+        stderrs = standard_error(excess)
+
+        doubt = self._unsettled(run, at_nodes, floor)
+        if overlaps[weights.steps > 0].min(initial=np.inf) < _LEAST_OVERLAP / 2:
+            doubt = "states with k and k+1 plus spins are too unlike to be compared"
+        elif not (
             doubt or (diagnostics.vanishes(residuals, floor + interval_errors.sum()) and self._closes(excess))
         ):
             doubt = "two independent routes to log Z disagree"
@@ -116,8 +119,18 @@ class Survey:
         sweeps = SWEEPS_PER_ROUND * run.rounds
         sampling = Sampling(nodes, len(self.scales), SWEEPS_PER_ROUND * self.chains.age - sweeps, sweeps)
         log_weights = run.references + run.moments[:, EXCESS].mean(axis=(0, 2))
-        stderrs = standard_error(excess)
-        return Reading(excess, stderrs, interval_errors, doubt, grid, sampling, weights, log_weights)
+        return Reading(excess, stderrs, interval_errors, doubt, grid, sampling, measured, log_weights)
+
+    def _step_weights(
+        self, at_nodes: NDArray[np.float64], overlaps: NDArray[np.float64], floor: float
+    ) -> NDArray[np.float64]:
+        """Tempered chains have another route, and can do without the steps that are poorly measured."""
+        weights = 1 / (standard_error(np.diff(at_nodes)) ** 2 + floor**2)
+        return (
+            weights * ((overlaps >= _LEAST_OVERLAP) | (np.diff(self.grid.nodes) > 1))
+            if self.tempered
+            else weights
+        )
 
     def _anchors(self, run: Measurements, floor: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The excess at the nodes as known without the route along k, and its inverse variance."""
@@ -147,23 +160,6 @@ class Survey:
         if not all(diagnostics.forgets(halves, floor) for halves in watched):
             return "chains stay in different states throughout the run"
         return "one chain outweighs all the others" if diagnostics.has_stray(at_nodes) else None
-
-    def _widen(
-        self,
-        excess: NDArray[np.float64],
-        interval_errors: NDArray[np.float64],
-        floor: float,
-        exact: NDArray[np.int64],
-    ) -> None:
-        """Spread the replicates by the errors that they share, so that derived quantities have those too."""
-        grid, replicas = self.grid, len(excess)
-        passed = np.append(0, interval_errors.cumsum())
-        shared = floor + np.interp(np.arange(grid.last + 1), grid.nodes, passed)
-        if grid.last == grid.n:  # closing the route at both ends carries an error everywhere
-            shared[:] = shared[-1]
-        shared[exact] = 0
-        excess[0::2] += np.sqrt(replicas - 1) * shared
-        excess[1::2] -= np.sqrt(replicas - 1) * shared
 
     def _closes(self, excess: NDArray[np.float64]) -> bool:
         if self._integration is None:

@@ -1,0 +1,1 @@
+"""The `cavitas hamming` commands."""

@@ -1,0 +1,22 @@
+"""The arguments and wording that the Hamming commands share."""
+
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from cavitas.cli.options import Whole
+from cavitas.wide import mp
+
+Length = Annotated[Whole, Parameter(name="LENGTH", help="The number n of bits in a word.")]
+Distance = Annotated[Whole, Parameter(name="DISTANCE", help="The least distance d between two words.")]
+
+
+def space_title(length: int, distance: int) -> str:
+    return f"length {length}, distance {distance}"
+
+
+def short(number: Any, digits: int = 6) -> str:
+    """Integers in full while they are short; everything else to a few digits, at any magnitude."""
+    if isinstance(number, int) and number < 10**18:
+        return f"{number:,}"
+    return mp.nstr(mp.mpf(number), digits).removesuffix(".0").removeprefix("+")

@@ -1,0 +1,1 @@
+"""Approximations to the entropy, and what they say about the largest packing."""

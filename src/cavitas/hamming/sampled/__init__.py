@@ -1,0 +1,1 @@
+"""ln Z from populations of packings. docs/hamming-sampling.md explains the method."""
