@@ -13,6 +13,10 @@ NAMES = (
     "large_landscape",
     "cold_landscapes",
     "coverage",
+    "exact",
+    "belief_propagation",
+    "predictions",
+    "large_predictions",
 )
 
 print(machine())

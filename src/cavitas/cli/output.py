@@ -91,14 +91,12 @@ def write_whole(path: Path, contents: bytes) -> None:
 
 
 def _json(report: Report) -> str:
-    return (
-        json.dumps(_plain({"version": __version__, **report.summary, **report.columns}), allow_nan=False)
-        + "\n"
-    )
+    columns = {name: column for name, column in report.columns.items() if name not in report.summary}
+    return json.dumps(_plain({"version": __version__, **report.summary, **columns}), allow_nan=False) + "\n"
 
 
 def _plain(value: Any) -> Any:
-    """What strict JSON can hold: infinities and integers past 2^53 become strings, and NaN null."""
+    """What strict JSON can hold: infinities, wide numbers and integers past 2^53 as strings; NaN as null."""
     if isinstance(value, np.ndarray | np.generic):
         fits = value.dtype.kind != "O" and (np.abs(value) <= 2**53).all()
         return value.tolist() if fits else _plain(value.tolist())
@@ -110,6 +108,8 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, float) and math.isnan(value):
         return None
+    if hasattr(value, "context"):  # an mpmath number
+        return str(value)
     if (isinstance(value, float) and not math.isfinite(value)) or (
         isinstance(value, int) and abs(value) > 2**53
     ):
@@ -129,8 +129,9 @@ def _csv(columns: Mapping[str, Any]) -> str:
 def _cells(column: Any) -> Sequence[Any]:
     """A missing number is left empty. Text that a spreadsheet would take for a formula gets an apostrophe."""
     if isinstance(column, np.ndarray):
-        return np.where(np.isnan(column), "", column.astype(object)).tolist()
-    texts = (cell if isinstance(cell, int) else printable(str(cell)) for cell in column)
+        is_missing = np.isnan(column) if column.dtype.kind == "f" else False
+        return np.where(is_missing, "", column.astype(object)).tolist()
+    texts = (printable(cell) if isinstance(cell, str) else cell for cell in column)
     return [
         f"'{text}" if isinstance(text, str) and text.lstrip().startswith(tuple("=+-@")) else text
         for text in texts
