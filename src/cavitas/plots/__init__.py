@@ -4,4 +4,11 @@ from cavitas.plots.hamming import plot_code_counts, plot_entropies
 from cavitas.plots.ising import plot_landscape, plot_tree
 from cavitas.plots.predictions import plot_beliefs, plot_comparison
 
-__all__ = ["plot_beliefs", "plot_code_counts", "plot_comparison", "plot_entropies", "plot_landscape", "plot_tree"]
+__all__ = [
+    "plot_beliefs",
+    "plot_code_counts",
+    "plot_comparison",
+    "plot_entropies",
+    "plot_landscape",
+    "plot_tree",
+]

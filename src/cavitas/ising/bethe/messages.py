@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cavitas.ising.bethe.network import Network, Reals
 from cavitas.jit import inline, kernel
-from cavitas.lanes.memory import prefetch, vectors
+from cavitas.lanes.memory import prefetch, vectors, zeros
 
 _STRONGEST = 100.0  # the largest strength for odds
 _MAX_LOAD = 150.0  # at a vertex whose strengths add up to more, a product of odds might overflow
@@ -38,7 +38,7 @@ class Messages:
         is_heavy = network.vertex_sums(sizes) > _MAX_LOAD
         couplings = network.strengths if self._logarithmic else np.exp(network.strengths, out=sizes)
         self._wiring = Wiring(network.offsets, network.reverse, couplings, is_heavy)
-        self._values = np.empty(len(sizes))
+        self._values = zeros(sizes.shape, np.float64)  # aligned, as prefetching assumes
         self._spare: Reals | None = None
         self._everyone = np.arange(network.n, dtype=np.uint32)
         self._core = self._everyone[network.in_core]
@@ -64,7 +64,7 @@ class Messages:
         return change
 
     def update_in_parallel(self, damping: float) -> float:
-        target = np.empty_like(self._values) if self._spare is None else self._spare
+        target = zeros(self._values.shape, np.float64) if self._spare is None else self._spare
         change = self._update(self._everyone, self._values, target, damping)
         self._values, self._spare = target, self._values
         return change

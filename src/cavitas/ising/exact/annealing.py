@@ -8,11 +8,12 @@ from cavitas.ising.exact.tree import Tree
 from cavitas.jit import inline, kernel
 
 # Nominal nanoseconds, beside 1 for a product of two numbers: to write one, and for a term of a polynomial.
-ENTRY_WORK, TERM_WORK = 2.0, 0.15
-ROW_WORK = 4.0  # to start on a row of terms
+ENTRY_WORK, TERM_WORK = 1.0, 0.06
+ROW_WORK = 2.0  # to start on a row of terms
 
-_COLDNESS = (1.0, 14.0)  # first and last; a rotation that costs r times more is taken with chance r^-coldness
-_STAGES, _THRESHOLDS = 24, 256
+# A rotation that costs r times more is taken with the chance r^-coldness. Only a long run gains by melting.
+_QUENCH, _MELT, _LONG_RUN = (5.0, 14.0), (2.0, 10.0), 1500
+_STAGES, _THRESHOLDS = 8, 256
 _OVERSIZE_PENALTY = 200.0  # for each entry by which a table is larger than is wanted
 
 
@@ -25,7 +26,7 @@ def _words(n: int) -> int:
     return (n + 63) // 64
 
 
-def anneal(tree: Tree, n: int, polynomial: bool, largest: float, sweeps: int, seed: int) -> Indices:
+def anneal(tree: Tree, n: int, polynomial: bool, largest: float, sweeps: int) -> Indices:
     """The factors of a new tree. Tables of more than `largest` numbers are avoided."""
     members = np.zeros((len(tree.summed), _words(n)), np.uint64)
     owners = np.arange(len(tree.summed)).repeat(tree.widths)
@@ -34,9 +35,9 @@ def anneal(tree: Tree, n: int, polynomial: bool, largest: float, sweeps: int, se
     )
     factors, lengths = tree.factors.copy(), tree.summed.astype(np.float64) + 1
     chances = (np.arange(_THRESHOLDS) + 0.5) / _THRESHOLDS
-    thresholds = chances ** (-1 / np.linspace(*_COLDNESS, _STAGES)[:, None])
+    thresholds = chances ** (-1 / np.linspace(*(_MELT if sweeps >= _LONG_RUN else _QUENCH), _STAGES)[:, None])
     powers = 2.0 ** np.minimum(np.arange(64 * _words(n) + 1), 900)
-    _rotate(factors, members, lengths, powers, polynomial, largest, thresholds, sweeps, seed)
+    _rotate(factors, members, lengths, powers, polynomial, largest, thresholds, sweeps)
     return factors
 
 
@@ -69,15 +70,15 @@ def _rotate(
     largest: float,
     thresholds: NDArray[np.float64],
     sweeps: int,
-    state: int,
 ) -> None:
     """`members` holds each table's scope as a set of bits, and `lengths` the terms of its polynomials."""
-    leaves = len(factors) + 1
+    leaves, state = len(factors) + 1, np.uint64(sweeps)  # of a linear congruential generator
     for sweep in range(sweeps):
         stage = sweep * len(thresholds) // sweeps
         for step in range(len(factors)):
-            state = state * 6364136223846793005 + 1442695040888963407
-            side, inner_side = (state >> 62) & 1, (state >> 61) & 1
+            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            draw = np.int64(state >> np.uint64(40))
+            side, inner_side = draw >> 23, (draw >> 22) & 1
             side ^= factors[step, side] < leaves
             inner = np.uint32(factors[step, side])
             if inner < leaves:
@@ -109,7 +110,7 @@ def _rotate(
                 + powers[new_outer] * _product_work(polynomial, length, lengths[b])
                 + _table_work(powers[new_width] * (length if polynomial else 1.0), largest)
             )
-            if new <= old * thresholds[stage, (state >> 50) & (_THRESHOLDS - 1)]:
+            if new <= old * thresholds[stage, draw & (_THRESHOLDS - 1)]:
                 factors[inner - leaves, 1 - inner_side], factors[step, 1 - side] = c, b
                 lengths[inner] = length
                 for word in range(members.shape[1]):

@@ -8,37 +8,77 @@ from cavitas.ising.exact.contraction import Tables, contract
 from cavitas.ising.exact.goals import Goal
 from cavitas.ising.exact.orders import Indices
 from cavitas.ising.exact.planning import Plan
-from cavitas.parallel import run_tasks
+from cavitas.parallel import Task, run_tasks
 
+_ACTIVITY = "summing exactly"
+_SHARED_MEMORY = 4e9  # bytes, for the tables of all threads
 _LOG_2 = np.log(2)
 _EXACT_EXPONENTS = 2.0**52
 
 
-def eliminate(plan: Plan, fields: NDArray[np.float64]) -> NDArray[np.float64]:
+def eliminate(plan: Plan, fields: NDArray[np.float64], threads: int) -> NDArray[np.float64]:
     """The magnetizations; or, relative to the model's ceiling, every log Z_k or log Z alone."""
     tree, n = plan.tree, len(fields)
-    root = len(tree.summed) - 1
-    steps = np.column_stack([tree.factors, np.arange(tree.leaves, root + 1, dtype=np.int32)])
-    offsets, room = plan.offsets[:-1].astype(np.int64), int(plan.offsets[-1])
-    per_table = [tree.starts[:-1], tree.starts[1:], plan.lengths, offsets]
+    steps = np.column_stack([tree.factors, np.arange(tree.leaves, len(tree.summed), dtype=np.int32)])
+    columns = [tree.starts[:-1], tree.starts[1:], plan.lengths, plan.offsets[:-1].astype(np.int64)]
     if plan.goal is Goal.MARGINALS:
-        steps = np.concatenate([steps, _steps_back(steps, n)])
-        per_table = [*(np.tile(column, 2) for column in per_table[:3]), np.append(offsets, offsets + room)]
-        room *= 2
-    starts, stops, lengths, offsets = per_table
-    tables = Tables(starts, stops, tree.scopes, lengths, offsets, np.empty(room), np.empty(room * plan.wide))
+        return _marginals(plan, fields, steps, columns)
 
-    against, unequal = np.array([2.0, -2.0]), np.array([-1.0, 1.0, 1.0, -1.0])
-    _store(tables, 0, -np.maximum(np.outer(fields, against), 0).ravel())
-    _store(tables, 2 * n, -np.maximum(np.outer(plan.strengths, unequal), 0).ravel())
-    if plan.goal is Goal.MARGINALS:
-        _store(tables, offsets[-1], np.zeros(1))  # nothing lies outside the root
-    run_tasks("summing exactly", [contract(tables, steps)], 1)
+    is_landscape, root = plan.goal is Goal.LANDSCAPE, int(plan.offsets[-2])
+    terms = slice(root, root + plan.lengths[-1])
+    sums = np.full((plan.slices, n + 1 if is_landscape else 1), -np.inf)
 
-    if plan.goal is Goal.MARGINALS:
-        return _magnetizations(tables, n, offsets[root], offsets[root + 1])
-    terms = slice(offsets[root], offsets[root] + lengths[root])
-    return np.log(tables.mantissas[terms]) + (_LOG_2 * tables.exponents[terms] if plan.wide else 0)
+    def add_slices(states: range) -> Task:
+        tables = _new_tables(plan, columns, int(plan.offsets[-1]))
+        for done, state in enumerate(states):
+            _store(tables, 0, _leaf_log_weights(plan, fields, state))
+            for fraction in contract(tables, steps):
+                yield (done + fraction) / len(states)
+            log_z = np.log(tables.mantissas[terms]) + (_LOG_2 * tables.exponents[terms] if plan.wide else 0)
+            plus = state.bit_count() * is_landscape
+            sums[state, plus : plus + len(log_z)] = log_z
+
+    workers = max(1, min(threads, plan.slices, int(_SHARED_MEMORY / plan.cost.memory)))
+    run_tasks(
+        _ACTIVITY, [add_slices(range(first, plan.slices, workers)) for first in range(workers)], workers
+    )
+    log_z = np.logaddexp.reduce(sums, axis=0)
+    is_halved = plan.slices < 1 << len(tree.pinned)
+    return np.logaddexp(log_z, log_z[::-1]) if is_halved else log_z
+
+
+def _marginals(
+    plan: Plan, fields: NDArray[np.float64], steps: Indices, columns: list[NDArray[np.int64]]
+) -> NDArray[np.float64]:
+    """Every table gets a twin, for all that lies outside it."""
+    offsets, room = columns[-1], int(plan.offsets[-1])
+    doubled = [*(np.tile(column, 2) for column in columns[:-1]), np.append(offsets, offsets + room)]
+    tables = _new_tables(plan, doubled, 2 * room)
+    _store(tables, 0, _leaf_log_weights(plan, fields, 0))
+    _store(tables, offsets[-1] + room, np.zeros(1))  # nothing lies outside the root
+    run_tasks(_ACTIVITY, [contract(tables, np.concatenate([steps, _steps_back(steps, len(fields))]))], 1)
+    return _magnetizations(tables, len(fields), offsets[-1], room)
+
+
+def _new_tables(plan: Plan, columns: list[NDArray[np.int64]], room: int) -> Tables:
+    starts, stops, lengths, offsets = columns
+    return Tables(
+        starts, stops, plan.tree.scopes, lengths, offsets, np.empty(room), np.empty(room * plan.wide)
+    )
+
+
+def _leaf_log_weights(plan: Plan, fields: NDArray[np.float64], state: int) -> NDArray[np.float64]:
+    """The tables of the vertices and then the edges. The bits of `state` are the pinned vertices' spins."""
+    vertices, edges = np.outer(fields, [-2.0, 2.0]), np.outer(plan.strengths, [1.0, -1.0, -1.0, 1.0])
+    log_weights = np.minimum(np.append(vertices, edges), 0)
+    if not plan.tree.pinned:
+        return log_weights
+    allowed = np.ones((len(fields), 2), bool)
+    for bit, vertex in enumerate(plan.tree.pinned):
+        allowed[vertex, 1 - (state >> bit & 1)] = False
+    return log_weights[
+        np.append(allowed, allowed[plan.ends[:, 1], :, None] & allowed[plan.ends[:, 0], None, :])
+    ]
 
 
 def _steps_back(steps: Indices, n: int) -> Indices:

@@ -1,11 +1,8 @@
 """Orders in which to eliminate the vertices. They are the first guesses, which annealing improves."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from cavitas.jit import inline, kernel
 
@@ -13,17 +10,10 @@ Indices = NDArray[np.int32]
 
 _NONE = -1
 _FILL_PER_EDGE, _SPARE_FILL = 1, 200_000  # room for the edges that elimination adds
+_VERTEX_BITS, _TIE_BITS, _GROWTH, _TAKEN = 16, 16, 1 << 33, 1 << 62  # of the keys in a sweep
 
 
-def candidate_orders(strengths: scipy.sparse.csr_array, ends: Indices, widest: int) -> Iterator[Indices]:
-    """Least degree suits trees and sparse cores; a breadth-first sweep or the user's numbering, lattices."""
-    if (order := _least_degree_order(strengths.shape[0], ends, widest)) is not None:
-        yield order
-    yield reverse_cuthill_mckee(strengths, symmetric_mode=True).astype(np.int32)
-    yield np.arange(strengths.shape[0], dtype=np.int32)
-
-
-def _least_degree_order(n: int, ends: Indices, widest: int) -> Indices | None:
+def least_degree_order(n: int, ends: Indices, widest: int) -> Indices | None:
     """None if it meets a vertex of more than `widest` neighbours, or adds too many edges."""
     room = (1 + _FILL_PER_EDGE) * len(ends) + min(n * n // 2, _SPARE_FILL)
     known = np.zeros(1 << (room + room // 2).bit_length(), np.int64)
@@ -42,7 +32,7 @@ _FIRST_LINK, _DEGREE, _BEFORE, _AFTER = range(4)
 def _is_new_edge(known: NDArray[np.int64], u: int, v: int) -> bool:
     """Add the edge to a hash set."""
     key = (np.int64(min(u, v)) << 32) + max(u, v)
-    slot = ((key * 0x2545F4914F6CDD1D) >> 32) & (len(known) - 1)
+    slot = np.int64(np.uint64(key) * np.uint64(0x2545F4914F6CDD1D) >> np.uint64(32)) & (len(known) - 1)
     while known[slot] and known[slot] != key:
         slot = (slot + 1) & (len(known) - 1)
     is_new = known[slot] == 0
@@ -118,3 +108,42 @@ def _eliminate_greedily(
             _dequeue(vertices, u)
             _enqueue(vertices, u, n)
     return True
+
+
+def narrowest_sweep(strengths: scipy.sparse.csr_array, tries: int) -> Indices:
+    """The best of some sweeps that always take the vertex which adds least to the frontier. Each costs n^2."""
+    n = strengths.shape[0]
+    ties = np.random.default_rng(0).integers(1 << _TIE_BITS, size=(tries, n), dtype=np.int64)
+    keys = (np.diff(strengths.indptr) + 1).astype(np.int64) * _GROWTH + (ties << _VERTEX_BITS) + np.arange(n)
+    orders, costs = np.empty((tries, n), np.int32), np.zeros(tries)
+    offsets, neighbours = strengths.indptr.astype(np.int32), strengths.indices.astype(np.int32)
+    _sweep(offsets, neighbours, keys, np.zeros((tries, n), np.bool_), orders, costs)
+    return orders[costs.argmin()]
+
+
+@kernel
+def _sweep(
+    offsets: Indices,
+    neighbours: Indices,
+    keys: NDArray[np.int64],
+    reached: NDArray[np.bool_],
+    orders: Indices,
+    costs: NDArray[np.float64],
+) -> None:
+    """A key packs the vertices that one would add to the frontier, a random number, and the vertex itself."""
+    for attempt in range(len(keys)):
+        key, size = keys[attempt], 1.0
+        for position in range(len(key)):
+            least = _TAKEN
+            for vertex in range(len(key)):
+                least = min(least, key[vertex])
+            orders[attempt, position] = taken = least & ((1 << _VERTEX_BITS) - 1)
+            for entry in range(offsets[taken], offsets[taken + 1] + 1):
+                vertex = neighbours[entry] if entry < offsets[taken + 1] else taken
+                if not reached[attempt, vertex]:
+                    reached[attempt, vertex], size = True, 2 * size
+                    key[vertex] -= _GROWTH + _GROWTH // 2  # ties go to the frontier
+                    for onward in range(offsets[vertex], offsets[vertex + 1]):
+                        key[neighbours[onward]] -= _GROWTH
+            costs[attempt] += size
+            key[taken], size = _TAKEN, size / 2

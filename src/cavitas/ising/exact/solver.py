@@ -74,7 +74,7 @@ def _jobs(model: Model, goal: Goal, limit: Cost, threads: int) -> list[_Job] | N
 
     def elimination(vertices: NDArray[np.int64]) -> _Job | None:
         return _elimination(
-            model if len(vertices) == model.n else model.restricted(vertices), vertices, goal, limit
+            model if len(vertices) == model.n else model.restricted(vertices), vertices, goal, limit, threads
         )
 
     if model.n == 1 or (model.n <= _TINY and model.magnitude <= _MILD):
@@ -111,10 +111,12 @@ def _small_dense_components(model: Model) -> list[NDArray[np.int64]]:
     return np.split(vertices[np.argsort(labels[vertices], kind="stable")], sizes[chosen].cumsum())[:-1]
 
 
-def _elimination(model: Model, vertices: NDArray[np.int64], goal: Goal, limit: Cost) -> _Job | None:
+def _elimination(
+    model: Model, vertices: NDArray[np.int64], goal: Goal, limit: Cost, threads: int
+) -> _Job | None:
     # Imported here because these load Numba.
     from cavitas.ising.exact.elimination import eliminate
     from cavitas.ising.exact.planning import find_plan
 
     plan = run_interruptibly("planning the exact sum", partial(find_plan, model, goal, limit))
-    return _Job(vertices, plan.cost, partial(eliminate, plan, model.fields)) if plan else None
+    return _Job(vertices, plan.cost, partial(eliminate, plan, model.fields, threads)) if plan else None

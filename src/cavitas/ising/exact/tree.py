@@ -24,6 +24,7 @@ class Tree(NamedTuple):
     starts: NDArray[np.int64]  # table t has the scope scopes[starts[t] : starts[t + 1]], ascending
     scopes: Indices
     summed: Indices  # [table]: how many vertices have been summed out of it
+    pinned: tuple[int, ...]  # vertices in no scope: the tree is contracted once for each state of them
 
     @property
     def leaves(self) -> int:
@@ -77,7 +78,7 @@ def _fill_buckets(
             step += 1
 
 
-def build_tree(factors: Indices, n: int, ends: Indices, widest: int) -> Tree | None:
+def build_tree(factors: Indices, n: int, ends: Indices, widest: int, pinned: tuple[int, ...]) -> Tree | None:
     """From steps in any order, the root last. None if a scope has more than `widest` vertices."""
     leaves, tables = len(factors) + 1, 2 * len(factors) + 1
     ordered, sides = np.empty_like(factors), np.zeros(len(factors), np.int8)
@@ -85,14 +86,24 @@ def build_tree(factors: Indices, n: int, ends: Indices, widest: int) -> Tree | N
 
     appearances = (np.bincount(ends.ravel(), minlength=n) + 1).astype(np.int32)
     starts, summed = np.zeros(tables + 1, np.int64), np.zeros(tables, np.int32)
+    members = np.append(np.arange(n, dtype=np.int32), ends)
     starts[: leaves + 1] = np.append(np.arange(n), n + 2 * np.arange(len(ends) + 1))
+    if pinned:
+        appearances[list(pinned)] = 0
+        is_pinned = appearances[members] == 0
+        starts[1 : leaves + 1] -= is_pinned.cumsum()[starts[1 : leaves + 1] - 1]
+        members = members[~is_pinned]
     room = 2 * tables + min(widest * tables, 100_000)
     while True:
         scopes, counts = np.empty(room, np.int32), np.empty(room, np.int32)
-        scopes[:n], scopes[n : starts[leaves]], counts[: starts[leaves]] = np.arange(n), ends.ravel(), 1
+        scopes[: len(members)], counts[: len(members)] = members, 1
         outcome = _fill_scopes(ordered, appearances, widest, starts, scopes, counts, summed)
         if outcome != _OUT_OF_ROOM:
-            return Tree(ordered, sides, starts, scopes[: starts[-1]], summed) if outcome == _DONE else None
+            return (
+                Tree(ordered, sides, starts, scopes[: starts[-1]], summed, pinned)
+                if outcome == _DONE
+                else None
+            )
         room *= 3
 
 

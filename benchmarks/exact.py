@@ -1,0 +1,94 @@
+"""Exact log Z and landscapes of cubic graphs beside cotengra and dwave-samplers, search included."""
+
+import time
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import cotengra
+import dimod
+import numpy as np
+from dwave.samplers import TreeDecompositionSampler
+
+import cavitas as cv
+from benchmarks.harness import report
+
+BETA = 0.6
+SEEDS = (11, 12, 13)
+# cotengra is granted the best of these searches for each graph: a greedy one, or so many trials of KaHyPar.
+TRIALS = {100: (0, 1), 140: (0, 2, 8), 180: (8, 32)}
+WIDEST = 28  # a tree with larger tensors is not contracted
+
+
+def timed(job: Callable[[], float | None]) -> tuple[float, float | None]:
+    began = time.process_time()
+    value = job()
+    return (np.inf if value is None else time.process_time() - began), value
+
+
+def ours(graph: cv.Graph) -> float:
+    return cv.ising.log_partition(graph, BETA, method="exact", threads=1).value
+
+
+def our_landscape(graph: cv.Graph) -> float:
+    return cv.ising.landscape(graph, BETA, method="exact", threads=1).log_partition().value
+
+
+def with_cotengra(graph: cv.Graph, trials: int) -> float | None:
+    inputs = [tuple(map(cotengra.get_symbol, edge)) for edge in graph.edges.tolist()]
+    sizes = {cotengra.get_symbol(vertex): 2 for vertex in range(graph.n)}
+    if trials:
+        search = cotengra.HyperOptimizer(
+            methods=["kahypar"], max_repeats=trials, parallel=False, optlib="random"
+        )
+        tree = search.search(inputs, (), sizes)
+    else:
+        tree = cotengra.array_contract_tree(inputs, (), sizes, optimize="greedy")
+    if tree.contraction_width() > WIDEST:
+        return None
+    return float(np.log(tree.contract([np.exp(BETA * np.eye(2))] * len(inputs))))
+
+
+def with_dwave(graph: cv.Graph) -> float | None:
+    model = dimod.BinaryQuadraticModel.from_ising({}, {(u, v): -0.5 for u, v in graph.edges.tolist()})
+    try:
+        samples = TreeDecompositionSampler().sample(model, beta=BETA, num_reads=1, marginals=False)
+    except ValueError:  # the treewidth that it finds is past its limit
+        return None
+    return samples.info["log_partition_function"] + BETA * len(graph.edges) / 2
+
+
+def main() -> None:
+    warnings.simplefilter("ignore", UserWarning)
+    warm_up = cv.random_regular(100, 3, rng=0)
+    for job in (
+        ours,
+        our_landscape,
+        with_dwave,
+        partial(with_cotengra, trials=1),
+        partial(with_cotengra, trials=0),
+    ):
+        job(warm_up)
+    for n, searches in TRIALS.items():
+        rows = []
+        for seed in SEEDS:
+            graph = cv.random_regular(n, 3, rng=seed)
+            jobs = [ours, with_dwave, *(partial(with_cotengra, trials=trials) for trials in searches)]
+            seconds, values = zip(
+                *(timed(partial(job, graph)) for job in jobs + [our_landscape] * (n == 140)), strict=True
+            )
+            np.testing.assert_allclose([value for value in values if value is not None], values[0], rtol=1e-9)
+            rows.append([seconds[0], seconds[1], min(seconds[2 : len(jobs)]), seconds[-1]])
+        own, dwave, contraction, landscape = np.median(rows, axis=0)
+        peers = f"cotengra {contraction:.3g} s, dwave " + (f"{dwave:.3g} s" if dwave < np.inf else "refuses")
+        report(
+            f"log Z, n = {n}, median of {len(SEEDS)}",
+            f"{own:.3g} s, {peers}: {min(dwave, contraction) / own:.1f}x",
+            "2x",
+        )
+        if n == 140:
+            report(
+                "  all 141 log Z_k",
+                f"{landscape:.3g} s: {landscape / contraction:.2g} times cotengra's",
+                "under 10",
+            )
