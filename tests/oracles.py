@@ -80,3 +80,10 @@ def _narrow_order(neighbours):
         return cost, order
 
     return min(greedy(np.random.default_rng(seed)) for seed in range(max(1, min(40, 300_000 // n**2))))[1]
+
+
+def state_law(graph, beta, field=0.0):
+    """Every state, and its probability."""
+    spins = all_states(graph.n)
+    weights = log_weights(graph, beta, field, spins)
+    return spins, np.exp(weights - logsumexp(weights))

@@ -1,0 +1,67 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+import cavitas as cv
+from cavitas import ising
+
+CUBIC = cv.random_regular(100, 3, rng=1)
+NOISE = np.random.default_rng(1).normal(size=100)
+
+
+def z_scores(sampled, graph, beta, field):
+    return (sampled.value - ising.marginals(graph, beta, field=field, method="exact").value) / sampled.stderr
+
+
+def test_sampled_marginals_have_honest_errors():
+    options = {"field": 0.3 * NOISE, "method": "sampled", "rng": 1}
+    sampled = ising.marginals(CUBIC, 0.6, threads=1, **options)
+    assert sampled.method == "sampled"
+    assert sampled.stderr.max() <= 0.01
+    assert 0.7 < z_scores(sampled, CUBIC, 0.6, 0.3 * NOISE).std() < 1.3
+    assert z_scores(sampled, CUBIC, 0.7, 0.3 * NOISE).std() > 2
+    assert (ising.marginals(CUBIC, 0.6, threads=3, **options).value == sampled.value).all()
+
+
+@pytest.mark.parametrize(
+    ("graph", "beta", "field"),
+    [
+        (CUBIC, 3.0, 0.005),  # two phases
+        (CUBIC, 2.0, np.append([1e50, -1e50], np.zeros(98))),
+        (nx.barbell_graph(10, 0), 1.0, np.repeat([0.1, -0.1], 10)),  # needs tempering
+    ],
+)
+def test_sampled_marginals_weigh_separate_phases(graph, beta, field):
+    sampled = ising.marginals(graph, beta, field=field, method="sampled", rng=1, threads=1)
+    exact = ising.marginals(graph, beta, field=field)
+    assert (np.abs(sampled.value - exact.value) <= 4.5 * sampled.stderr).all()
+    assert np.abs(exact.value).min() < 0.9
+
+
+def test_auto_samples_what_it_cannot_sum():
+    graph, tree = cv.random_regular(400, 6, rng=1), ising.RegularTree(6, 0.1)
+    (point,) = tree.fixed_points(0.2)
+    total, means = (
+        job(graph, 0.1, field=0.2, rng=1, threads=1) for job in (ising.log_partition, ising.marginals)
+    )
+    assert (total.method, means.method) == ("sampled", "sampled")
+    assert total.value == pytest.approx(400 * point.free_energy, abs=4 * total.stderr + 0.01)
+    assert means.value.mean() == pytest.approx(point.eta, abs=0.002)
+    assert ising.marginals(graph, 3.0).method == "exact"  # 0 by symmetry
+    with pytest.raises(cv.NotConverged, match="tol is out of reach"):
+        ising.marginals(graph, 0.1, field=0.2, tol=1e-7, rng=1, threads=1)
+
+
+@pytest.mark.parametrize("beta", [0.6, np.log(3), 2.5])
+def test_predicted_log_partition_through_the_transition(beta):
+    exact, bethe, loop = (
+        ising.log_partition(CUBIC, beta, method=name) for name in ("exact", "bethe", "loop")
+    )
+    assert (bethe.stderr, loop.stderr, loop.method) == (None, None, "loop")
+    assert bethe.value < exact.value  # Ruozzi's bound for ferromagnets
+    assert abs(loop.value - exact.value) < (exact.value - bethe.value) / 4
+
+
+def test_a_field_for_an_unknown_label():
+    with pytest.raises(cv.InputError, match="vertex 'z'"):
+        ising.marginals(nx.path_graph("abc"), 1.0, field={"z": 1})
