@@ -13,6 +13,11 @@ NAMES = (
     "large_landscape",
     "cold_landscapes",
     "coverage",
+    "code_counts",
+    "sphere_populations",
+    "sphere_predictions",
+    "sphere_reach",
+    "length_eight",
 )
 
 print(machine())

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import cavitas as cv
 from cavitas import hamming
 from cavitas.hamming.exact import levels
+from cavitas.hamming.exact.counts import size_limit
 from tests.hamming.brute import cases, codes_by_size, spaces
 
 # OEIS A027624 and A288943, from length 0
@@ -60,6 +61,13 @@ def test_exact_entropies():
     assert hamming.entropy_curve(7, 3, 18).value[17:].tolist() == [-np.inf] * 2
     assert hamming.entropy(100, 30, 2**90).value == -np.inf  # past the sphere-packing bound
     assert hamming.entropy(10_000, 1100, 1).value == pytest.approx(10_000 * math.log(2))
+
+
+@pytest.mark.parametrize(
+    ("n", "d", "largest"), [(16, 8, 32), (17, 8, 36), (15, 5, 256), (23, 7, 4096), (15, 3, 2048), (9, 6, 4)]
+)
+def test_known_codes_are_not_declared_impossible(n, d, largest):
+    assert largest <= size_limit(hamming.Space(n, d)) < 2 * largest
 
 
 def test_distance_one_at_any_size():

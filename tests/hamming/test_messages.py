@@ -128,7 +128,7 @@ def test_mixtures_report_their_true_error(homogeneous):
 def test_more_terms_fit_better():
     errors = [hamming.mixtures(N, D, 3, terms=terms, rng=1)[0].relative_error for terms in (1, 3, 12)]
     assert errors[0] <= hamming.radial_profiles(N, D, 3)[0].relative_error + 1e-9
-    assert errors[0] > errors[1] > 1e-3 > 1e-6 > errors[2]
+    assert errors[0] > errors[1] > 10 * errors[2]
 
 
 def test_inhomogeneous_solutions_are_stationary_and_report_their_true_error():

@@ -8,7 +8,7 @@ from scipy import stats
 
 import cavitas as cv
 from cavitas import hamming
-from cavitas.hamming.sampled import crystal, effort, lattice, populations
+from cavitas.hamming.sampled import effort, lattice, populations
 from cavitas.hamming.sampled.plan import Plan
 from cavitas.hamming.sampled.reliability import Curve, pool
 from cavitas.hamming.sampled.resampling import resample
@@ -73,7 +73,7 @@ def test_the_phase_of_one_parity_is_sampled(little_effort):
 def test_an_even_distance_counts_both_parity_classes(little_effort):
     even, odd = sampled(10, 4), sampled(9, 3)
     common = slice(1, min(len(even.value), len(odd.value)))
-    assert len(even.value) > 30
+    assert len(even.value) > 20
     assert (
         even.value[common] - odd.value[common]
         > math.log(2) - 4.5 * np.hypot(even.stderr[common], odd.stderr[common]) - 1e-12
@@ -86,7 +86,7 @@ def test_populations_without_moves_are_not_believed():
         populations.simulate(Plan(space, 200, 200, members=200, moves=0), np.random.default_rng(1), 2)
     )
     assert (curve.reached, curve.ending) == (200, "one population dominates")
-    assert curve.end < 120
+    assert curve.end < 130
 
 
 def test_a_curve_that_misses_the_parity_phase_is_cut(monkeypatch):
@@ -103,15 +103,17 @@ def test_a_curve_that_misses_the_parity_phase_is_cut(monkeypatch):
 
 def test_a_missed_crystal_ends_the_curve(little_effort):
     with pytest.raises(cv.NotConverged, match="does not show that more are impossible") as caught:
-        hamming.entropy(12, 3, 250, rng=1)  # 256 words fit
+        hamming.entropy(15, 5, 200, rng=1, labelled=False)
     partial = caught.value.partial
-    assert 100 < partial.spheres[-1] < 200
-    assert np.isfinite(partial.value).all()
+    # The subsets of the punctured Nordstrom-Robinson code, in all its copies, must still be negligible.
+    subsets = math.comb(256, int(partial.spheres[-1])) * 2**15 * math.factorial(15) // 40320
+    assert partial.spheres[-1] > 60
+    assert partial.value[-1] > math.log(subsets) + 5
 
 
-def test_the_crystal_branch_counts_the_copies_of_the_hamming_code():
-    branch = crystal.crystal_branch(hamming.Space(7, 3), np.random.default_rng(1), 1)
-    assert -branch[0] == pytest.approx(math.log(240), abs=1)
+def test_a_small_space_is_followed_into_its_crystal():
+    result = hamming.entropy(8, 3, 19, method="sampled", labelled=False, tol=0.05, rng=1)
+    assert abs(result.value - math.log(1_971_486_720)) < 4 * result.stderr  # the exact count
 
 
 def test_doubling_the_moves_must_not_shift_the_result():

@@ -23,7 +23,7 @@ def size_limit(space: Space) -> int:
     # Codes of an odd distance correspond to those of the next even one, with a parity bit.
     n, d = space.length + space.distance % 2, space.distance + space.distance % 2
     packing = 2 ** (n - 1) // sum(binomials(n - 1, d // 2 - 1))
-    return min(packing, 2 * (d // (2 * d - n))) if 2 * d > n else packing
+    return min(packing, 2 * (d // (2 * d - n)) if 2 * d > n else 4 * d << (n - 2 * d))
 
 
 def counting_work(space: Space, most: int) -> float:

@@ -13,8 +13,8 @@ from cavitas.hamming.mayer import clusters
 from cavitas.hamming.predictions.power_sums import PowerSum, pair_sum
 from cavitas.wide import Number, Wide, log_ratio, mp, narrowed
 
-MAX_TABLE_LENGTH = 320
-_MAX_TABLE_WORK = 3e10
+MAX_TABLE_LENGTH = 400
+_MAX_TABLE_WORK = 2e11  # about a quarter of a minute
 _ROUNDING = 1e-15  # bounds that are this close, relative to the entropy's terms, give its value
 
 

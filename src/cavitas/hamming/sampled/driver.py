@@ -1,19 +1,19 @@
 """Samples a curve, and checks it against the ordered phases that growing populations can miss."""
 
 import math
-import time
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
+from cavitas.hamming.exact.counts import size_limit
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.predictions.liquid import kirkwood_threshold
-from cavitas.hamming.sampled import crystal, lattice
-from cavitas.hamming.sampled.effort import Effort
+from cavitas.hamming.sampled.crystal import before_any_crystal
+from cavitas.hamming.sampled.effort import Effort, size_limit_of_lists
 from cavitas.hamming.sampled.reliability import Curve
 
-_SMALL_CRYSTAL = 64  # populations can be expected to find a lexicode of up to this size
+_SMALL_SPACE = 64  # populations may well find a crystal if no code is larger
 _PARITY_SHARE, _PARITY_TOL = 0.4, 0.1
 _PARITY_LIMIT = 4.5  # standard errors
 
@@ -38,23 +38,24 @@ def _load_kernels() -> None:
 def _sample_curve(space: Space, spheres: int, tol: float, effort: Effort) -> Curve:
     """As far as `spheres`, or as far as it can be trusted."""
     # Up to the Gilbert-Varshamov size no ordered phase competes with the liquid.
-    if 1 < space.distance <= space.length and spheres * space.ball_volume > space.points:
-        if space.distance % 2 == 0:
-            return _beside_one_parity(space, spheres, tol, effort)
-        if space.length <= lattice.MAX_LENGTH:
-            return _beside_the_crystal(space, spheres, tol, effort)
-    return effort.sample(space, spheres, tol, wanted=spheres, fitting=0)
+    if not (1 < space.distance <= space.length and spheres * space.ball_volume > space.points):
+        return effort.sample(space, spheres, tol)
+    return (_beside_crystals if space.distance % 2 else _beside_one_parity)(space, spheres, tol, effort)
 
 
-def _beside_the_crystal(space: Space, spheres: int, tol: float, effort: Effort) -> Curve:
-    began = time.perf_counter()
-    branch = crystal.crystal_branch(space, effort.rng, effort.threads)
-    effort.left -= effort.timed * (time.perf_counter() - began)
-    size = len(branch) - 1
-    # Only populations that get as far as the crystal show that they have not missed it.
-    needed = max(spheres, size) if size <= _SMALL_CRYSTAL else spheres
-    curve = effort.sample(space, needed, tol, wanted=spheres, fitting=size)
-    return crystal.before_the_crystal(space, curve, branch).cut(spheres, None)
+def _beside_crystals(space: Space, spheres: int, tol: float, effort: Effort) -> Curve:
+    """Populations that go on together to a sharp end have found the crystal; others may have missed it."""
+    largest = size_limit(space)
+    if spheres < largest:
+        # In a small space, half of the effort is kept for going on to that end.
+        with effort.share(0.5 if largest <= _SMALL_SPACE else 1) as part:
+            curve = part.sample(space, spheres, tol)
+        guarded = before_any_crystal(space, curve)
+        if largest > _SMALL_SPACE or guarded.end == spheres:
+            return guarded
+    curve = effort.sample(space, max(spheres, largest), tol, wanted=spheres)
+    sharp = curve.end == curve.reached and (curve.died_out or curve.end == largest)
+    return (curve if sharp else before_any_crystal(space, curve)).cut(spheres, None)
 
 
 def _beside_one_parity(space: Space, spheres: int, tol: float, effort: Effort) -> Curve:
@@ -64,11 +65,9 @@ def _beside_one_parity(space: Space, spheres: int, tol: float, effort: Effort) -
         excess = np.append(0, np.log1p(-np.arange(min(spheres, shorter.points)) / shorter.points).cumsum())
         inner = Curve(excess, np.zeros_like(excess), "no more spheres fit", len(excess) - 1)
     else:
-        share = replace(effort, left=_PARITY_SHARE * effort.left)
-        effort.left -= share.left
-        inner = _sample_curve(shorter, spheres, _PARITY_TOL, share)
-        effort.left += share.left
-    curve = effort.sample(space, inner.end, tol, wanted=inner.end, fitting=inner.end)
+        with effort.share(_PARITY_SHARE) as part:
+            inner = _sample_curve(shorter, min(spheres, size_limit_of_lists(space) + 1), _PARITY_TOL, part)
+    curve = effort.sample(space, inner.end, tol)
     if curve.end == inner.end < spheres:
         curve = replace(curve, ending=inner.ending)
     sizes = np.arange(1, curve.end + 1)

@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,17 +11,18 @@ from numpy.typing import NDArray
 
 from cavitas.errors import TooLarge
 from cavitas.hamming.geometry import Space
-from cavitas.hamming.sampled import word_lists
+from cavitas.hamming.sampled import lattice, word_lists
 from cavitas.hamming.sampled.plan import Plan
 from cavitas.hamming.sampled.populations import simulate
-from cavitas.hamming.sampled.reliability import Curve, noise_by_size, pool
+from cavitas.hamming.sampled.reliability import Curve, horizon, noise_by_size, pool
 
 _log = logging.getLogger("cavitas")
 
 DEFAULT_SECONDS = 30  # nominal, of one core
-_FIRST_WORK = 1e7
-_GROWTH = 4
-_MAX_LISTED_DENSITY = 3  # N v, past which trial points find too little free volume
+_FIRST_WORK, _COSTLY_WORK = 1e7, 2e7
+_GROWTH = 6
+_LOOK_AHEAD = 10  # a run far longer than the last is planned from one this many times shorter
+_MAX_LISTED_DENSITY = 3  # N v
 _AIM = 0.85  # the fraction of tol that a run is planned to reach
 _SETTLED = 0.1  # errors below this are believed, and used to plan the final run
 
@@ -37,43 +40,69 @@ class Effort:
     def allowed(cls, rng: np.random.Generator, threads: int, seconds: float | None) -> "Effort":
         return cls(rng, threads, seconds or DEFAULT_SECONDS, seconds is not None)
 
-    def sample(self, space: Space, spheres: int, tol: float, *, wanted: int, fitting: int) -> Curve:
-        """Up to `spheres`, aiming at `tol` up to `wanted`. At least `fitting` spheres are known to fit."""
-        plan = self._first_plan(space, spheres)
+    @contextmanager
+    def share(self, fraction: float) -> Iterator["Effort"]:
+        """Lends a part of what is left, and takes back what that does not use."""
+        part = replace(self, left=fraction * self.left)
+        self.left -= part.left
+        yield part
+        self.left += part.left
+
+    def sample(self, space: Space, spheres: int, tol: float, *, wanted: int | None = None) -> Curve:
+        """Up to `spheres`, aiming at `tol` throughout, or only up to `wanted`."""
+        target = min(spheres, size_limit_of_lists(space))
+        plan, jamming = self._first_plan(space, target), target
         while True:
             began = time.perf_counter()
             mean_free = simulate(plan, self.rng, self.threads)
             curve = pool(mean_free)
-            plan = replace(plan, reach=curve.reached, noise=noise_by_size(mean_free))
-            cost = time.perf_counter() - began if self.timed else 1e-9 * plan.work
+            ran = replace(plan, reach=curve.reached, noise=noise_by_size(mean_free))
+            cost = time.perf_counter() - began if self.timed else 1e-9 * ran.work
             self.left -= cost
-            error = float(curve.stderr[: wanted + 1].max())
-            _log.debug("%s: trusted to %d, stderr %.2g, %s", plan, curve.end, error, curve.ending)
+            error = float(curve.stderr[: (wanted or spheres) + 1].max())
+            _log.debug("%s: trusted to %d, stderr %.2g, %s", ran, curve.end, error, curve.ending)
 
-            settled = error <= _SETTLED and curve.end >= min(plan.spheres, max(curve.reached, fitting))
-            affordable = self.left / cost
-            factor = max(1.5, (error / (_AIM * tol)) ** 2) if settled else _GROWTH
-            larger = plan.enlarged(
-                affordable if affordable < (1 if settled else _GROWTH) * factor else factor, settled
-            )
-            if (settled and error <= tol) or affordable < 1.2 or larger.work < 1.1 * plan.work:
+            jamming = curve.reached if curve.died_out else max(jamming, curve.reached)
+            complete = curve.end == target or (curve.died_out and curve.end == curve.reached)
+            settled = complete and error <= _SETTLED
+            factor = _growth(settled, error / tol, self.left / cost)
+            if (settled and error <= tol) or factor < 1.2:
                 break
-            plan = larger
-        ending = curve.ending or (
-            "long words are sampled at low density only" if plan.spheres < spheres else None
-        )
-        return replace(curve, stderr=np.hypot(curve.stderr, _unseen(plan, curve.end)), ending=ending)
+            if not complete:  # effort that is spent past the likely end of the curve would be lost
+                last = min(target, horizon(mean_free, factor))
+                plan = replace(ran, spheres=last, reach=min(last, jamming))
+            plan = (ran if complete else plan).resized(factor * ran.work, settled)
+            if plan.work < 1.1 * ran.work:
+                break
+        limit = "long words are sampled at low density only" if curve.end == target else "the effort ran out"
+        ending = curve.ending or (limit if curve.end < spheres else None)
+        return replace(curve, stderr=np.hypot(curve.stderr, _unseen(ran, curve.end)), ending=ending)
 
     def _first_plan(self, space: Space, spheres: int) -> Plan:
-        plan = Plan(space, spheres, min(spheres, (space.length + 2) * space.points // space.ball_volume // 3))
-        if not plan.mapped:
-            spheres = min(spheres, _MAX_LISTED_DENSITY * space.points // space.ball_volume)
-            plan = Plan(space, spheres, spheres)
+        jamming = (space.length + 2) * space.points // space.ball_volume // 3
+        plan = Plan(space, spheres, min(spheres, jamming))
+        if plan.work > _COSTLY_WORK:
+            plan = replace(plan, members=2, populations=16)
         if 1e-9 * plan.work > max(4 * DEFAULT_SECONDS, self.left * self.threads):
             raise TooLarge(
                 f"sampling {spheres:,} such spheres takes at least {1e-9 * plan.work:.0f} s; set seconds"
             )
-        return plan.enlarged(max(1, _FIRST_WORK / plan.work), False)
+        return plan.resized(_FIRST_WORK, False)
+
+
+def size_limit_of_lists(space: Space) -> int:
+    """Past it, trial points find too little free volume. Maps have no such limit."""
+    if space.length <= lattice.MAX_LENGTH:
+        return space.points + 1
+    return _MAX_LISTED_DENSITY * space.points // space.ball_volume
+
+
+def _growth(settled: bool, miss: float, affordable: float) -> float:
+    """Of the next run, after a `miss` of tol. One that would leave too little for another takes all."""
+    if not settled:
+        return _GROWTH if affordable >= 4 * _GROWTH else affordable
+    factor = min(affordable, max(1.5, min(miss / _AIM, 1e9) ** 2))
+    return factor / _LOOK_AHEAD if factor > 4 * _LOOK_AHEAD else factor
 
 
 def _unseen(plan: Plan, end: int) -> NDArray[np.float64]:

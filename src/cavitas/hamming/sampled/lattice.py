@@ -134,35 +134,3 @@ def grow(
             _place(ball, packings, member, size, int(min(offsets[member], packings.free[member] - 1)))
             for _ in range(moves[size - start]):
                 _move(ball, packings, member, size + 1, rng)
-
-
-@kernel
-def fill_greedily(ball: Ball, packings: Packings) -> int:
-    """Make the one packing the lexicode, by always taking the first free point. Returns its size."""
-    size = 0
-    while packings.free[0]:
-        _place(ball, packings, 0, size, 0)
-        size += 1
-    return size
-
-
-@kernel
-def thin(
-    ball: Ball,
-    packings: Packings,
-    start: int,
-    moves: int,
-    rng: np.random.Generator,
-    mean_free: NDArray[np.float64],
-) -> None:
-    """From `start` spheres of one packing down, remove a sphere and record the mean free volume."""
-    for size in range(start - 1, start - 1 - len(mean_free), -1):
-        sphere = random_below(rng, size + 1)
-        _cover(ball, packings, 0, packings.words[0, sphere], False)
-        packings.words[0, sphere] = packings.words[0, size]
-        total = packings.free[0]
-        for _ in range(moves):
-            if size:
-                _move(ball, packings, 0, size, rng)
-            total += packings.free[0]
-        mean_free[start - 1 - size] = total / (moves + 1)

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.sampled import lattice, word_lists
 
-LEAST_POPULATIONS = 32
 _MAX_TABLE = 3e7  # populations times spheres
 _CACHE_BYTES, _MAX_POPULATION_BYTES = 400e3, 256e6
-_SPHERES_FOR_A_MOVE = 8  # beyond one move for so many spheres, more members help more
+_SPHERES_FOR_A_MOVE = 8  # up to one move for so many spheres, more moves help more than more members
+_EVEN_SHARE = 0.1  # of the moves, whatever the noise
 
 
 def placing_work(space: Space) -> float:
@@ -28,8 +28,8 @@ class Plan:
     spheres: int
     reach: int  # the size at which the populations are expected to die out, at most `spheres`
     members: int = 4
-    moves: float = 1  # the mean for each member and sphere added; every second population makes twice as many
-    populations: int = LEAST_POPULATIONS
+    moves: float = 1  # the mean for each member and sphere added; twice that in every second population
+    populations: int = 32
     noise: NDArray[np.float64] = field(default_factory=lambda: np.ones(1), repr=False)  # by size, last time
 
     @property
@@ -47,7 +47,7 @@ class Plan:
     def step_work(self, moves: Any) -> Any:
         """Of adding one sphere to one member."""
         if self.mapped:
-            return 10 + (1 + 2 * moves) * placing_work(self.space) + self.member_bytes / 200
+            return 10 + (1 + 2 * moves) * placing_work(self.space) + self.member_bytes / 1000
         return (moves + 1) * (word_lists.TRIALS + 1) * (8 + self.space.length / 16 + self.member_bytes / 200)
 
     @property
@@ -56,22 +56,21 @@ class Plan:
 
     @cached_property
     def schedule(self) -> NDArray[np.int64]:
-        """The moves after each sphere is added. Most go where the free volume was noisiest."""
-        shares = np.pad(self.noise[: self.spheres], (0, max(0, self.spheres - len(self.noise))), mode="edge")
-        shares = shares / (shares[: self.reach + 1].mean() or 1) + 0.1
-        return np.diff(np.rint(np.append(0, self.moves * shares / 1.1).cumsum())).astype(np.int64)
+        """The moves after each sphere is added: most where the free volume is noisy, and slow to change."""
+        shares = np.pad(self.noise, (0, self.spheres), mode="edge")[: self.spheres]
+        shares = shares * np.sqrt(np.arange(self.spheres).clip(1, self.reach + 1))
+        shares = _EVEN_SHARE + (1 - _EVEN_SHARE) * shares / (shares[: self.reach + 1].mean() or 1)
+        return np.diff(np.rint(np.append(0, self.moves * shares).cumsum())).astype(np.int64)
 
-    def enlarged(self, factor: float, settled: bool) -> "Plan":
-        """With about `factor` times the work. Once errors are `settled`, small populations suffice."""
-        moves = max(self.moves, min(self.moves * math.sqrt(factor), self.reach / _SPHERES_FOR_A_MOVE))
-        total = (
-            factor
-            * self.members
-            * self.populations
-            * self.step_work(1.5 * self.moves)
-            / self.step_work(1.5 * moves)
-        )
-        fitting = max(self.members, (_CACHE_BYTES if settled else _MAX_POPULATION_BYTES) // self.member_bytes)
-        members = int(max(self.members, min(total / LEAST_POPULATIONS, fitting)))
-        populations = max(LEAST_POPULATIONS, min(total / members, _MAX_TABLE / self.spheres))
-        return replace(self, members=members, moves=moves, populations=2 * int(populations / 2))
+    def resized(self, work: float, settled: bool) -> "Plan":
+        """Grown to about this work: in moves, then members, then populations.
+
+        Once errors are `settled`, many populations that fit in the cache do as well as a few large ones.
+        """
+        steps, fixed = self.populations * self.members * (self.reach + 1), self.step_work(0)
+        affordable_moves = (work / steps - fixed) / (self.step_work(1.5) - fixed)
+        plan = replace(self, moves=max(self.moves, min(affordable_moves, self.reach / _SPHERES_FOR_A_MOVE)))
+        fitting = (_CACHE_BYTES if settled else _MAX_POPULATION_BYTES) // self.member_bytes
+        plan = replace(plan, members=round(max(plan.members, min(plan.members * work / plan.work, fitting))))
+        populations = min(plan.populations * work / plan.work, _MAX_TABLE / plan.spheres)
+        return replace(plan, populations=max(plan.populations, 2 * int(populations / 2)))

@@ -10,6 +10,10 @@ from cavitas.estimate import standard_error
 
 _MOST_DEAD = 0.1
 _LEAST_EFFECTIVE = 0.5  # the effective share of the populations in the mean
+_HOPELESS_VARIANCE, _FEW_SPHERES = 3, 100
+_SHIFT_FLOOR = (
+    0.01  # both estimates are unbiased, and part only if rare populations matter: by more than this
+)
 _SHIFT_LIMIT, _SHIFT_ONSET = 4.5, 2.0  # standard errors
 
 
@@ -21,6 +25,7 @@ class Curve:
     stderr: NDArray[np.float64]
     ending: str | None  # why it stops short of the size asked for
     reached: int  # the largest size that any population attained
+    died_out: bool = False  # whether they tried for more
 
     @property
     def end(self) -> int:
@@ -34,6 +39,22 @@ class Curve:
         )
 
 
+@np.errstate(divide="ignore")
+def _log_products(mean_free: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.pad(np.log(mean_free).cumsum(axis=1), ((0, 0), (1, 0)))
+
+
+def horizon(mean_free: NDArray[np.float64], factor: float) -> int:
+    """A size beyond which a run of `factor` times the work will hardly be trusted.
+
+    Only large packings are given up on: with few spheres, a rare population may go on to a dense code.
+    """
+    logs = _log_products(mean_free)
+    variances = logs[:, np.isfinite(logs).all(axis=0)].var(axis=0)
+    hopeless = np.flatnonzero(variances > _HOPELESS_VARIANCE * factor)
+    return max(_FEW_SPHERES, int(hopeless[0]) if hopeless.size else 3 * logs.shape[1] // 2)
+
+
 def noise_by_size(mean_free: NDArray[np.float64]) -> NDArray[np.float64]:
     """How much the populations differ in their free volume after each sphere is added, while most live."""
     usable = mean_free[:, 1 : max(2, int(((mean_free > 0).mean(axis=0) > 0.5).sum()))]
@@ -43,20 +64,20 @@ def noise_by_size(mean_free: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def pool(mean_free: NDArray[np.float64]) -> Curve:
     """From what `simulate` returns. The populations in odd rows made twice as many moves."""
-    with np.errstate(divide="ignore"):
-        logs = np.pad(np.log(mean_free).cumsum(axis=1), ((0, 0), (1, 0)))
+    logs = _log_products(mean_free)
     alive = np.isfinite(logs)
     reached = int(alive.any(axis=0).sum()) - 1
     largest = logs[:, : reached + 1].max(axis=0)
     ratios = np.exp(logs[:, : reached + 1] - largest)
     mean = ratios.mean(axis=0)
     ratios /= mean
-    thinned = "the populations thin out"
+    thinned, died_out = "the populations thin out", reached + 1 < logs.shape[1]
     curve = Curve(
         largest + np.log(mean),
         standard_error(ratios),
-        thinned if reached + 1 < logs.shape[1] else None,
+        thinned if died_out else None,
         reached,
+        died_out,
     )
 
     def before_first(failed: NDArray[np.bool_]) -> int:
@@ -67,7 +88,7 @@ def pool(mean_free: NDArray[np.float64]) -> Curve:
         before_first((ratios**2).mean(axis=0) > 1 / _LEAST_EFFECTIVE), "one population dominates"
     )
     doubled = (ratios[1::2] - ratios[0::2])[:, : curve.end + 1]
-    shift = np.abs(doubled.mean(axis=0)) / (standard_error(doubled) + 1e-9)
+    shift = np.abs(doubled.mean(axis=0)) / np.hypot(standard_error(doubled), _SHIFT_FLOOR)
     if (last := before_first(shift > _SHIFT_LIMIT)) < curve.end:
         curve = curve.cut(
             int(np.flatnonzero(shift[: last + 1] < _SHIFT_ONSET)[-1]), "doubling the moves shifts the result"
