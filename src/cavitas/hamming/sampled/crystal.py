@@ -1,4 +1,4 @@
-"""Guards against dense ordered codes. Their subsets can dominate Z, though no growing population finds one."""
+"""Guards against dense ordered codes, whose subsets can dominate Z though no population finds one."""
 
 import math
 
@@ -15,7 +15,7 @@ _NEGLIGIBLE = 5.0  # a phase this far below the result cannot move it
 
 
 def before_any_crystal(space: Space, curve: Curve) -> Curve:
-    """Cut the curve where the subsets of a code as large as any can be, in all its 2^n n! copies, could matter."""
+    """Cut the curve where the subsets of the largest possible code, in 2^n n! copies, could matter."""
     log_points, log_size = space.length * math.log(2), math.log(size_limit(space))
     sizes = np.arange(curve.end + 1)
     vacancies = np.log1p(-sizes[:-1] * math.exp(-log_size)).cumsum()
