@@ -9,6 +9,7 @@ NAMES = (
     "kawasaki",
     "landscape",
     "random_graphs",
+    "graph_files",
     "startup",
     "large_landscape",
     "cold_landscapes",

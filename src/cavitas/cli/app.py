@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from cavitas import CavitasError, NotConverged, __version__
+from cavitas.cli.graph import graph
 from cavitas.cli.ising.landscape import landscape
 from cavitas.cli.ising.theory import theory
 from cavitas.cli.terminal import printable, progress_bar
@@ -28,6 +29,7 @@ _ising = App(
 _ising.command(landscape)
 _ising.command(theory)
 app.command(_ising)
+app.command(graph)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -3,11 +3,12 @@
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 from cyclopts import Parameter, Token
 
 from cavitas import Graph, InputError, is_exactly_uniform, random_regular, read_graph
+from cavitas.graphs.files.formats import FORMATS
 
 
 def _whole_number(_kind: Any, tokens: list[Token]) -> int:
@@ -24,7 +25,11 @@ def _whole_number(_kind: Any, tokens: list[Token]) -> int:
 Whole = Annotated[int, Parameter(converter=_whole_number)]
 Beta = Annotated[float, Parameter(help="The inverse temperature, 2J; negative for an antiferromagnet.")]
 Field = Annotated[float, Parameter(help="The uniform field h.")]
-GraphFile = Annotated[Path | None, Parameter(name="FILE", help="An edge list or a Gset file.")]
+GraphFile = Annotated[Path | None, Parameter(name="FILE", help="A graph file, perhaps gzipped.")]
+FileFormat = Annotated[
+    str | None, Parameter(help=f"Of the FILE: {', '.join(FORMATS)}. By default it is detected.")
+]
+GraphIndex = Annotated[Whole | None, Parameter(help="Which of several graphs in the FILE, from 0.")]
 
 
 @Parameter(name="*", group="Effort")
@@ -44,6 +49,12 @@ class SourcedGraph(NamedTuple):
     description: str
     summary: dict[str, Any]
 
+    @classmethod
+    def of(cls, graph: Graph, origin: str, summary: dict[str, Any]) -> Self:
+        weighted = " weighted" if graph.is_weighted else ""
+        description = f"{origin}, {graph.n:,} vertices, {len(graph.edges):,}{weighted} edges"
+        return cls(graph, description, {**summary, "n": graph.n, "edges": len(graph.edges)})
+
 
 @Parameter(name="*", group="Graph")
 @dataclass(frozen=True, kw_only=True)
@@ -53,16 +64,21 @@ class GraphOptions:
     )
     degree: Annotated[Whole | None, Parameter(help="Its degree.")] = None
     graph_seed: Annotated[Whole | None, Parameter(help="Its seed; by default --seed.")] = None
-    format: Annotated[
-        str | None, Parameter(help="Of the FILE: edgelist or gset. By default it is detected.")
-    ] = None
+    format: FileFormat = None
+    index: GraphIndex = None
 
     def load(self, file: Path | None, seed: int) -> SourcedGraph:
         summary: dict[str, Any]
         if file is not None and (self.nodes, self.degree, self.graph_seed) == (None, None, None):
-            graph = read_graph(file, format=self.format)
+            graph = read_graph(file, format=self.format, index=self.index)
             origin, summary = str(file), {"file": str(file)}
-        elif file is None and self.format is None and self.nodes is not None and self.degree is not None:
+            if self.index is not None:
+                origin, summary["index"] = f"{origin} (index {self.index})", self.index
+        elif (
+            (file, self.format, self.index) == (None, None, None)
+            and self.nodes is not None
+            and self.degree is not None
+        ):
             seed = seed if self.graph_seed is None else self.graph_seed
             graph = random_regular(self.nodes, self.degree, rng=seed)
             uniform = "exactly" if is_exactly_uniform(self.nodes, self.degree) else "asymptotically"
@@ -72,6 +88,4 @@ class GraphOptions:
             raise InputError(
                 "give either a graph FILE (with --format, if needed), or both --nodes and --degree"
             )
-        weighted = "" if (graph.weights == 1).all() else " weighted"
-        description = f"{origin}, {graph.n:,} vertices, {len(graph.edges):,}{weighted} edges"
-        return SourcedGraph(graph, description, {**summary, "n": graph.n, "edges": len(graph.edges)})
+        return SourcedGraph.of(graph, origin, summary)

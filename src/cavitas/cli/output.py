@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import math
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from cyclopts import Parameter
 
 from cavitas import InputError, __version__
 from cavitas.cli.terminal import clear_progress, show
+from cavitas.saving import check_writable, write_whole
 
 _DATA_SUFFIXES = (".csv", ".json")
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
@@ -49,13 +49,7 @@ class Output:
                 continue
             if path.suffix.lower() not in suffixes:
                 raise InputError(f"{option} {path}: the name must end in {' or '.join(suffixes)}")
-            folder = os.path.dirname(os.path.realpath(path))  # noqa: PTH120
-            if os.path.isdir(path) or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):  # noqa: PTH112
-                raise InputError(
-                    f"{option} {path}: this must be a file in a folder that exists and is writable"
-                )
-            if source and os.path.realpath(source) == os.path.realpath(path):
-                raise InputError(f"{option} {path}: this would overwrite the input")
+            check_writable(option, path, source)
 
     def deliver(self, report: Report) -> None:
         """Files come first, so that a closed pipe cannot lose them. The terminal gets its part anyway."""
@@ -75,19 +69,6 @@ class Output:
                 print(_json(report), end="")
             else:
                 show(report.lines)
-
-
-def write_whole(path: Path, contents: bytes) -> None:
-    """Replace the file in one step, so that it is never half written."""
-    target = path.resolve()
-    draft = target.with_name(f".cavitas-{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(contents)
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _json(report: Report) -> str:

@@ -69,6 +69,22 @@ class Graph:
         return np.bincount(self.edges.ravel(), minlength=self.n)
 
     @property
+    def is_weighted(self) -> bool:
+        return bool((self.weights != 1).any())
+
+    @property
+    def loops(self) -> int:
+        """How many edges join a vertex to itself."""
+        return int(np.count_nonzero(self.edges[:, 0] == self.edges[:, 1]))
+
+    @property
+    def parallel_edges(self) -> int:
+        """How many edges repeat an earlier one."""
+        tails, heads = self.edges.T
+        pairs = np.sort(np.minimum(tails, heads) * self.n + np.maximum(tails, heads))
+        return int(np.count_nonzero(pairs[:-1] == pairs[1:]))
+
+    @property
     def regular_degree(self) -> int | None:
         """The common degree if the graph is regular and every weight is 1; otherwise None."""
         degrees = self.degrees

@@ -1,12 +1,21 @@
-"""The body of an edge list or a Gset file: one edge in each row."""
+"""Rows that hold one edge each: the body of an edge list, and of a Gset, DIMACS or Matrix Market file."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.graphs.files.table import Row, Table, to_number
+from cavitas.graphs.files import vertices
+from cavitas.graphs.files.fields import Fields, Indices
+from cavitas.graphs.files.listing import Listing
+from cavitas.graphs.files.numerals import reals
+from cavitas.graphs.files.table import Block, Row, Table
+from cavitas.graphs.graph import Graph
+
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_ROWS_AT_ONCE = 2**16
 
 
 class Columns(NamedTuple):
@@ -30,79 +39,110 @@ def _fields(count: int) -> str:
     return "1 field" if count == 1 else f"{count} fields"
 
 
-@dataclass(frozen=True)
-class EdgeRows:
-    table: Table
-    first_line: int
-    ends: NDArray[Any]  # (rows, 2): integers, or objects if the vertices have names
-    weights: NDArray[np.float64]
+class Weights:
+    """Collects finite numbers, with a decimal point or a decimal comma."""
 
-    def line(self, index: int) -> int:
-        return self.table.row_at(self.first_line, int(index)).line
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._parts = [np.empty(0)]
+        self._doubtful: tuple[int, str] | None = None
+        self._comma_is_decimal = False
 
-    def undirected(self, n: int, edges: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """Which rows to keep, given their vertices from 0: an edge listed in both directions is one edge."""
-        backward = edges[:, 0] > edges[:, 1]
-        pairs = edges.min(axis=1) * n + edges.max(axis=1)
-        ascending = np.sort(2 * pairs + backward)
-        mutual = ascending[:-1][ascending[:-1] ^ ascending[1:] == 1] >> 1
-        if not mutual.size:
-            return np.ones(len(edges), bool)
-        listed_twice = mutual[np.searchsorted(mutual, pairs).clip(max=len(mutual) - 1)] == pairs
-        forth, back = (np.flatnonzero(listed_twice & (backward == way)) for way in (False, True))
-        forth, back = (rows[np.lexsort((self.weights[rows], pairs[rows]))] for rows in (forth, back))
-        for one, other in self._mismatches(pairs, forth, back):
-            first, second = sorted((self.line(one), self.line(other)))
-            raise self.table.fault(
-                second,
-                f"this edge is on line {first} in the other direction, with another weight or multiplicity",
+    def add(self, fields: Fields, lines: Indices) -> None:
+        self._parts.append(values := reals(fields))
+        if (faulty := np.flatnonzero(np.isnan(values))).size:
+            field = fields[faulty[:1]].strings()[0]
+            raise self._table.fault(lines[faulty[0]], f"the weight {field!r:.40} is not a finite number")
+        if self._comma_is_decimal or (self._table.separator == b"," and b'"' not in self._table.source.data):
+            return
+        if (with_comma := np.flatnonzero(fields.find(b",") < fields.ends)).size:
+            strings = fields[with_comma].strings()
+            self._comma_is_decimal = not all(map(_GROUPED.fullmatch, strings))
+            self._doubtful = self._doubtful or (lines[with_comma[0]], strings[0])
+
+    def values(self) -> NDArray[np.float64]:
+        if self._doubtful and not self._comma_is_decimal:
+            line, field = self._doubtful
+            raise self._table.fault(
+                line, f"the comma in {field!r} may mark thousands or decimals; use a point or nothing"
             )
-        return ~(listed_twice & backward)
-
-    def _mismatches(
-        self, pairs: NDArray[np.int64], forth: NDArray[np.int64], back: NDArray[np.int64]
-    ) -> list[tuple[int, int]]:
-        """Rows of the first pair of vertices, if any, whose two directions differ."""
-        common = min(len(forth), len(back))
-        one, other = forth[:common], back[:common]
-        differs = np.append(
-            (pairs[one] != pairs[other]) | (self.weights[one] != self.weights[other]), True
-        ).argmax()
-        if differs == len(forth) == len(back):
-            return []
-        pair = pairs[np.append(forth[differs : differs + 1], back[differs : differs + 1])].min()
-        return [(forth[pairs[forth] == pair][-1], back[pairs[back] == pair][-1])]
+        return np.concatenate(self._parts)
 
 
-def read_edge_rows(table: Table, first_line: int, columns: Columns) -> EdgeRows:
-    kinds = [np.int64 if index in columns.ends else np.float64 for index in range(columns.width)]
-    if plain := table.plain_columns(first_line, kinds):
-        ends = np.column_stack([plain[index] for index in columns.ends])
-        return EdgeRows(
-            table, first_line, ends, np.ones(len(ends)) if columns.weight is None else plain[columns.weight]
+def read_edge_rows(table: Table, first_line: int, columns: Columns) -> Listing:
+    """There must be at least one row."""
+    return _read(table, first_line, columns, None) or _read_names(table, first_line, columns)
+
+
+def _read_names(table: Table, first_line: int, columns: Columns) -> Listing:
+    # Keys as long as an average row hold nearly every name, in memory proportional to the file.
+    row_bytes = np.mean([len("".join(row.fields).encode()) for row in table.sample])
+    listing = _read(table, first_line, columns, vertices.NameKeys(int(row_bytes) // 8 + 2))
+    assert listing is not None
+    return listing
+
+
+def _read(table: Table, first_line: int, columns: Columns, names: vertices.NameKeys | None) -> Listing | None:
+    """Without `names`, it gives up at the first vertex that is not a plain number."""
+    numbers, line_parts, weights = [], [], Weights(table)
+    for block in table.blocks(first_line):
+        ends = _checked_ends(table, block, columns)
+        if names:
+            names.add(ends)
+        elif (plain := vertices.plain_numbers(ends)) is not None:
+            numbers.append(plain)
+        else:
+            return None
+        if columns.weight is not None:
+            weights.add(block.columns(columns.weight), block.lines)
+        line_parts.append(block.lines.astype(np.int32))
+    lines = np.concatenate(line_parts)
+    if names:
+        labels, indices = vertices.numbers_if_most_are(
+            names.vertices(), lambda end, message: table.fault(lines[end // 2], message)
         )
-
-    rows = list(table.rows(first_line))
-    used = [*columns.ends] if columns.weight is None else [*columns.ends, columns.weight]
-    for line, fields in rows:
-        if not max(used) < len(fields) <= columns.width:
-            raise table.fault(line, f"expected {_fields(columns.width)}, but found {len(fields)}")
-        if not all(fields[index] for index in used):
-            raise table.fault(line, "a field is empty")
-    weights = np.ones(len(rows)) if columns.weight is None else table.weights(rows, columns.weight)
-    return EdgeRows(table, first_line, _vertices(table, rows, columns.ends), weights)
+    else:
+        joined = np.concatenate(numbers)
+        numbers.clear()
+        labels, indices = vertices.numbered_vertices(joined)
+    values = None if columns.weight is None else weights.values()
+    return Listing(table.source, labels, indices.reshape(-1, 2), values, lines)
 
 
-def _vertices(table: Table, rows: list[Row], ends: tuple[int, int]) -> NDArray[Any]:
-    """Whole numbers if most of the fields are numbers; otherwise names."""
-    names = [row.fields[index] for row in rows for index in ends]
-    numbers = [to_number(name) for name in names]
-    if 2 * numbers.count(None) >= len(names):
-        return np.array(names, object).reshape(-1, 2)
-    for position, (name, number) in enumerate(zip(names, numbers, strict=True)):
-        rounded = isinstance(number, float) and (number % 1 or abs(number) > 2**53 or "," in name)
-        if number is None or rounded or abs(number) >= 2**63:
-            raise table.fault(
-                rows[position // 2].line, f"vertices are numbered here, but {name!r:.40} is no vertex number"
-            )
-    return np.array([int(number) for number in numbers if number is not None], np.int64).reshape(-1, 2)
+def _checked_ends(table: Table, block: Block, columns: Columns) -> Fields:
+    last = max(*columns.ends, columns.weight or 0)
+    if (ragged := np.flatnonzero((block.widths <= last) | (block.widths > columns.width))).size:
+        raise table.fault(
+            block.lines[ragged[0]], f"expected {_fields(columns.width)}, but found {block.widths[ragged[0]]}"
+        )
+    is_everything = columns.ends == (0, 1) and len(block.fields) == 2 * len(block.lines)
+    ends = block.fields if is_everything else block.columns(*columns.ends)
+    if (empty := np.flatnonzero(ends.starts == ends.ends)).size:
+        raise table.fault(block.lines[empty[0] // 2], "a field is empty")
+    return ends
+
+
+def read_numbered_rows(table: Table, header: Row, n: int, columns: Columns | None = None) -> Listing:
+    """The rows under a header that announces the vertices 1 .. n."""
+    first = next((row for row in table.sample if row.line > header.line), None)
+    if first is None:
+        return Listing(table.source, range(1, n + 1), np.empty((0, 2), np.int64), None, None)
+    return read_edge_rows(table, first.line, columns or positional_columns(table, first)).numbered_to(n)
+
+
+def weight_texts(weights: NDArray[np.float64]) -> list[str]:
+    """The shortest text that reads back exactly."""
+    return [repr(weight).removesuffix(".0") for weight in weights.tolist()]
+
+
+def write_edge_rows(
+    graph: Graph, names: Sequence[Hashable], *, weighted: bool, separator: str = " ", tag: str = ""
+) -> Iterator[str]:
+    """Each edge runs from its lower end, since rows in opposite directions would be read as one edge."""
+    texts = np.array([str(name) for name in names], object)
+    for start in range(0, len(graph.edges), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        columns = texts[np.sort(graph.edges[rows]).T].tolist()
+        if weighted:
+            columns.append(weight_texts(graph.weights[rows]))
+        yield tag + f"\n{tag}".join(map(separator.join, zip(*columns, strict=True))) + "\n"

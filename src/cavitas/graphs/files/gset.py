@@ -1,58 +1,34 @@
 """Gset (rudy) files: a header `n m`, then m rows `i j weight`, with vertices numbered from 1."""
 
-from itertools import dropwhile, islice
+from collections.abc import Iterator
 
-import numpy as np
-
-from cavitas.errors import TooLarge
-from cavitas.graphs.files.edge_rows import positional_columns, read_edge_rows
-from cavitas.graphs.files.table import SAMPLE_ROWS, Row, Table, to_number
-from cavitas.graphs.graph import Graph, check_size
+from cavitas.graphs.files.edge_rows import read_numbered_rows, write_edge_rows
+from cavitas.graphs.files.source import Source
+from cavitas.graphs.files.table import Table
+from cavitas.graphs.graph import Graph
 
 
-def opening_rows(table: Table) -> list[Row]:
-    """The first two rows after any title."""
-    sample = islice(table.rows(), SAMPLE_ROWS)
-    return list(islice(dropwhile(lambda row: to_number(row.fields[0]) is None, sample), 2))
+def fits(table: Table) -> bool:
+    """Whether two counts are followed by a row of three fields."""
+    rows = table.untitled
+    return len(rows) > 1 and len(rows[0].counts) == 2 and rows[0].counts[0] > 0 and len(rows[1].fields) == 3
 
 
-def header_counts(row: Row) -> tuple[int, int] | None:
-    """n and m, if the row could be a header."""
-    match [to_number(field) for field in row.fields]:
-        case [int(n), int(m)] if n >= 1 and m >= 0:
-            return n, m
-    return None
-
-
-def read_gset(table: Table) -> Graph:
-    opening = opening_rows(table)
-    if not opening or not (counts := header_counts(opening[0])):
+def read(source: Source) -> Graph:
+    table = Table(source)
+    header = next(iter(table.untitled), None)
+    if not header or len(header.counts) != 2:
         raise table.fault(
-            opening[0].line if opening else None, "expected a Gset header: the numbers of vertices and edges"
+            header.line if header else None, "expected a Gset header: the numbers of vertices and edges"
         )
-    (n, m), header = counts, opening[0].line
-    try:
-        check_size(n, m)
-    except TooLarge as error:
-        raise TooLarge(str(table.fault(header, str(error)))) from None
-    labels = range(1, n + 1)
-    if len(opening) == 1 and m == 0:
-        return Graph(n, [], labels=labels)
+    n, m = header.counts
+    source.check_size(header.line, n, m)
+    listing = read_numbered_rows(table, header, n)
+    if len(listing) != m:
+        raise table.fault(header.line, f"this Gset header announces {m} edges, but {len(listing)} follow")
+    return listing.graph()
 
-    rows = (
-        read_edge_rows(table, opening[1].line, positional_columns(table, opening[1])) if opening[1:] else None
-    )
-    if rows is None or len(rows.ends) != m:
-        raise table.fault(
-            header, f"this Gset header announces {m} edges, but {len(rows.ends) if rows else 0} follow"
-        )
-    if rows.ends.dtype == object:
-        raise table.fault(opening[1].line, "the vertices of a Gset file must be numbers")
-    if (outside := np.argwhere((rows.ends < 1) | (rows.ends > n))).size:
-        row, side = outside[0]
-        raise table.fault(
-            rows.line(row), f"vertex {rows.ends[row, side]} is outside the header's range, 1 to {n}"
-        )
-    edges = rows.ends - 1
-    kept = rows.undirected(n, edges)
-    return Graph(n, edges[kept], rows.weights[kept], labels=labels)
+
+def write(graph: Graph) -> Iterator[str]:
+    yield f"{graph.n} {len(graph.edges)}\n"
+    yield from write_edge_rows(graph, range(1, graph.n + 1), weighted=True)

@@ -1,118 +1,187 @@
-"""A text file as rows of fields, each with its line number."""
+"""A text file as rows of fields, each row with its line number."""
 
-import csv
-import io
-import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cavitas.errors import InputError
+from cavitas.graphs.files.fields import MARGIN, Fields, Indices, Mask
+from cavitas.graphs.files.numerals import to_number
+from cavitas.graphs.files.source import Source
+
+SAMPLE_ROWS = 200
+BLOCK_BYTES = 2**18  # the arrays for one block stay in the processor's cache
 
 # A spreadsheet's #N/A or #REF! is a fault in its row, not a comment.
-_COMMENT = re.compile(r'^\s*"?(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*|\s#(?:\s.*)?$')
-_SPACED_NUMBERS = re.compile(r"\s*[-+.\deE]+\s+[-+.\deE]+(\s|$)")
-_INTEGER = re.compile(r"[-+]?\d{1,100}", re.ASCII)
-_DECIMAL = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_SEPARATORS = "\t;|,"
-SAMPLE_ROWS = 200
+COMMENT_LINE = re.compile(rb'\n[ \t]*"?(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*')
+_COMMENT_AFTER = re.compile(rb'#(?<=[ \t]#)(?:[ \t][^"\n]*)?(?=\n)')
+_SPACED_NUMBERS = re.compile(rb"\s*[-+.\deE]+\s+[-+.\deE]+(\s|$)|\S+ +\S+ +[-+]?\d+,\d+\s*$")
+_QUOTED = rb'"((?:[^"\n]|"")*)"'
+_SEPARATORS = (b"\t", b";", b"|", b",")
+_BLANKS = b" \t"
+_STAND_INS = b"\xfe\xff"  # for separators inside quotes; UTF-8 never has these bytes
 
 
 class Row(NamedTuple):
     line: int
     fields: list[str]
 
+    @property
+    def numbers(self) -> int:
+        return sum(to_number(field) is not None for field in self.fields)
 
-def to_number(field: str) -> int | float | None:
-    """The value of a field that is a finite number, with a decimal point or a decimal comma."""
-    field = field.replace("\N{MINUS SIGN}", "-")
-    if _INTEGER.fullmatch(field):
-        return int(field)
-    if _DECIMAL.fullmatch(field) and math.isfinite(value := float(field.replace(",", "."))):
-        return value
-    return None
+    @property
+    def starts_with_number(self) -> bool:
+        return to_number(self.fields[0]) is not None
+
+    @property
+    def counts(self) -> list[int]:
+        """The fields if they are all whole numbers from 0 up; otherwise nothing."""
+        values = [to_number(field) for field in self.fields]
+        whole = [value for value in values if isinstance(value, int) and value >= 0]
+        return whole if whole == values else []
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows. Each has `widths` fields from the index `firsts`, and at least one."""
+
+    fields: Fields
+    firsts: Indices
+    widths: Indices
+    lines: Indices
+
+    def columns(self, *indices: int) -> Fields:
+        """These fields of every row, row by row."""
+        return self.fields[np.column_stack([self.firsts + index for index in indices]).ravel()]
 
 
 class Table:
     """Blank lines and comments are skipped. The separator is the one that the first rows use."""
 
-    def __init__(self, name: str, text: str) -> None:
-        self.name = name
-        self.text = text
-        self.separator = _separator([line for _, line in islice(self._lines(0), SAMPLE_ROWS)])
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.fault = source.fault
+        lines = (match[0] for _, text in self._texts(1) for match in re.finditer(rb".*\S.*", text))
+        self.separator = _separator(list(islice(lines, SAMPLE_ROWS)))
 
-    def fault(self, line: int | None, message: str) -> InputError:
-        return InputError(f"{self.name}, line {line}: {message}" if line else f"{self.name}: {message}")
+    @cached_property
+    def sample(self) -> list[Row]:
+        return list(islice(self._rows(), SAMPLE_ROWS))
 
-    def _lines(self, first: int) -> Iterator[tuple[int, str]]:
-        for number, match in enumerate(re.finditer(r".*\n?", self.text), 1):
-            if number >= first and (line := _COMMENT.sub("", match[0].rstrip("\n"))).strip():
-                yield number, line
+    @property
+    def untitled(self) -> list[Row]:
+        """The sample, from its first row that starts with a number."""
+        start = next((index for index, row in enumerate(self.sample) if row.starts_with_number), SAMPLE_ROWS)
+        return self.sample[start:]
 
-    def rows(self, first_line: int = 1) -> Iterator[Row]:
-        for number, line in self._lines(first_line):
-            if '"' not in line:
-                fields = line.split(self.separator)
-            else:
-                spaced = line if self.separator else " ".join(line.split())
-                try:
-                    fields = next(
-                        csv.reader([spaced], delimiter=self.separator or " ", skipinitialspace=True)
-                    )
-                except csv.Error as error:
-                    raise self.fault(number, str(error)) from None
-            fields = [field.strip() for field in fields]
-            while fields and not fields[-1]:
-                fields.pop()
-            if fields:
-                yield Row(number, fields)
+    def _rows(self) -> Iterator[Row]:
+        for block in self.blocks(1):
+            for line, first, width in zip(block.lines, block.firsts, block.widths, strict=True):
+                yield Row(int(line), block.fields[first : first + width].strings())
 
-    def row_at(self, first_line: int, index: int) -> Row:
-        return next(islice(self.rows(first_line), index, None))
+    def offset(self, line: int) -> int:
+        offset = 0
+        for _ in range(line - 1):
+            offset = self.source.data.index(b"\n", offset) + 1
+        return offset
 
-    def plain_columns(self, first_line: int, kinds: Sequence[type]) -> list[NDArray[Any]] | None:
-        """All columns at once if every row from here on is plain, finite numbers; otherwise None."""
-        try:
-            table = np.loadtxt(
-                io.StringIO(self.text),
-                dtype=[(f"column{index}", kind) for index, kind in enumerate(kinds)],
-                delimiter=self.separator,
-                skiprows=first_line - 1,
-                comments=None,
-                ndmin=1,
-            )
-        except ValueError:
-            return None
-        columns = [table[f"column{index}"] for index in range(len(kinds))]
-        return columns if all(np.isfinite(column).all() for column in columns) else None
+    def blocks(self, first_line: int) -> Iterator[Block]:
+        for line, text in self._texts(first_line):
+            if (block := self._block(line, text)).lines.size:
+                yield block
 
-    def weights(self, rows: Sequence[Row], column: int) -> NDArray[np.float64]:
-        """A column of real numbers."""
-        values = [to_number(row.fields[column]) for row in rows]
-        if None in values:
-            line, fields = rows[values.index(None)]
-            raise self.fault(line, f"the weight {fields[column]!r:.40} is not a finite number")
-        with_comma = [row for row in rows if "," in row.fields[column]]
-        if with_comma and all(_GROUPED.fullmatch(row.fields[column]) for row in with_comma):
-            line, fields = with_comma[0]
-            raise self.fault(
-                line,
-                f"the comma in {fields[column]!r} may mark thousands or decimals; use a point or nothing",
-            )
-        return np.array(values, np.float64)
+    def _texts(self, line: int) -> Iterator[tuple[int, bytes]]:
+        """Runs of whole lines, after a newline and without comments, each with the number of its first."""
+        data, start = self.source.data, self.offset(line)
+        while start < len(data):
+            end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+            text = b"\n" + data[start:end]
+            if b"#" in text or b"%" in text or b"/" in text:
+                text = _COMMENT_AFTER.sub(b"", COMMENT_LINE.sub(b"\n", text))
+            yield line, text
+            start, line = end, line + int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n"))) - 1
+
+    def _block(self, line: int, text: bytes) -> Block:
+        fields, line_ends = self._split(text)
+        if b'"' in text:
+            fields, line_ends = self._unquote(line, text, fields, line_ends)
+        filled = fields.ends > fields.starts
+        firsts = np.append(0, line_ends[:-1])
+        if filled.all():
+            return Block(fields, firsts, line_ends - firsts, line + np.arange(len(firsts)))
+        if self.separator:  # empty fields count, except at the end of a row
+            line_ends = np.maximum.accumulate(filled * np.arange(1, len(fields) + 1))[line_ends - 1]
+        else:
+            before = np.append(0, filled.cumsum())
+            fields, firsts, line_ends = fields[filled], before[firsts], before[line_ends]
+        rows = np.flatnonzero(line_ends > firsts)
+        return Block(fields, firsts[rows], (line_ends - firsts)[rows], line + rows)
+
+    def _split(self, text: bytes) -> tuple[Fields, Indices]:
+        """All fields, empty ones too, and how many there are up to the end of each line."""
+        text = b"".join([MARGIN, text, MARGIN])
+        characters = np.frombuffer(text, np.uint8)
+        is_cut = characters == ord("\n")
+        for mark in self.separator or _BLANKS:
+            is_cut |= characters == mark
+        cuts = np.flatnonzero(is_cut)
+        fields = Fields(text, cuts[:-1] + 1, cuts[1:])
+        line_ends = np.flatnonzero(characters.take(fields.ends) == ord("\n")) + 1
+        return _trimmed(fields) if self.separator else fields, line_ends
+
+    def _unquote(self, line: int, text: bytes, fields: Fields, line_ends: Indices) -> tuple[Fields, Indices]:
+        opens, closes = (fields.characters[at] == ord('"') for at in (fields.starts, fields.ends - 1))
+        quoted = opens & closes & (fields.lengths > 1)
+        if 2 * quoted.sum() == text.count(b'"'):
+            inner = Fields(fields.text, fields.starts + quoted, fields.ends - quoted)
+            return _trimmed(inner), line_ends
+
+        marks = self.separator or _BLANKS
+        stand_ins = _STAND_INS[: len(marks)]
+        hide, restore = bytes.maketrans(marks, stand_ins), bytes.maketrans(stand_ins, marks)
+
+        def contents(match: re.Match[bytes]) -> bytes:
+            if match[1] is None:
+                number = line + text.count(b"\n", 1, match.start())
+                raise self.fault(number, "a field opens with a quote, but does not end with one")
+            return match[1].strip().replace(b'""', b'"').translate(hide)
+
+        field = rb'(?<=[\n%b]) *(?:%b *(?=[\n%b])|")' % (marks, _QUOTED, marks)
+        fields, line_ends = self._split(re.sub(field, contents, text))
+        return Fields(fields.text.translate(restore), fields.starts, fields.ends), line_ends
 
 
-def _separator(lines: list[str]) -> str | None:
-    """None stands for any white space."""
-    votes = [
-        None
-        if _SPACED_NUMBERS.match(line) and "\t\t" not in line
-        else next((mark for mark in _SEPARATORS if mark in line), None)
-        for line in lines
-    ]
+def _trimmed(fields: Fields) -> Fields:
+    if b" " not in fields.text and b"\t" not in fields.text:
+        return fields
+    starts, ends = fields.starts.copy(), fields.ends.copy()
+
+    def is_blank(offsets: Indices) -> Mask:
+        found = fields.characters.take(offsets)
+        return (found == ord(" ")) | (found == ord("\t"))
+
+    for edge, inside, step in (starts, 0, 1), (ends, -1, -1):
+        padded = np.flatnonzero(is_blank(edge + inside))
+        while (padded := padded[starts[padded] < ends[padded]]).size:
+            edge[padded] += step
+            padded = padded[is_blank(edge[padded] + inside)]
+    return Fields(fields.text, starts, ends)
+
+
+def _separator(lines: list[bytes]) -> bytes | None:
+    """None stands for any run of blanks."""
+    votes = [_vote(re.sub(_QUOTED, b"x", line)) for line in lines]
+    if b"\t" in votes and all(b"\t" in line for line in lines):
+        return b"\t"  # the names of the columns may hold spaces
     return max(reversed(votes), key=votes.count, default=None)
+
+
+def _vote(line: bytes) -> bytes | None:
+    if _SPACED_NUMBERS.match(line) and b"\t\t" not in line:
+        return None
+    return next((mark for mark in _SEPARATORS if mark in line.rstrip()), None)

@@ -1,0 +1,82 @@
+"""What the formats that NetworkX parses have in common: limits, faults, weights and directions."""
+
+import warnings
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from cavitas.errors import TooLarge
+from cavitas.graphs.files.headings import means_weight
+from cavitas.graphs.files.listing import Listing
+from cavitas.graphs.files.numerals import to_number
+from cavitas.graphs.files.source import Source
+from cavitas.graphs.graph import Graph
+
+# NetworkX takes up to a kilobyte for each vertex and edge.
+MAX_MARKUP_BYTES = 300_000_000
+MAX_ELEMENTS = 5_000_000
+
+
+def check_markup_size(source: Source, name: str) -> None:
+    if len(source.data) > MAX_MARKUP_BYTES:
+        limit = f"{MAX_MARKUP_BYTES / 1e6:g} MB"
+        raise TooLarge(source.locate(None, f"the limit for {name} is {limit}; an edge list can be larger"))
+
+
+@contextmanager
+def parsing(source: Source, name: str, line: int | None = None) -> Iterator[None]:
+    """NetworkX meets a malformed file with its own error, or with whichever one its code runs into."""
+    import networkx as nx
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (nx.NetworkXError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise source.fault(line, f"this {name} is malformed or cut short: {error!s:.200}") from None
+
+
+def from_networkx(source: Source, parsed: Any, labels: Sequence[Hashable]) -> Graph:
+    """`labels` are for the nodes, in their order."""
+    source.check_size(None, len(labels), 0)
+    index = {node: vertex for vertex, node in enumerate(parsed)}
+    entries = list(parsed.edges(data=True))
+    edges = np.array([(index[tail], index[head]) for tail, head, _ in entries], np.int64).reshape(-1, 2)
+    weights = _weights(source, entries, parsed.graph.get("edge_default"))
+    if parsed.is_directed():
+        return Listing(source, labels, edges, weights, None).graph(if_one_way="the graph is directed")
+    return Graph(len(labels), edges, weights, labels=labels)
+
+
+def _weights(source: Source, entries: list[tuple[Any, Any, dict[str, Any]]], defaults: Any) -> Any:
+    defaults = defaults if isinstance(defaults, dict) else {}
+    names = sorted(filter(means_weight, set(defaults).union(*(attributes for _, _, attributes in entries))))
+    if not names:
+        return None
+    if len(names) > 1 and "weight" not in names:
+        raise source.fault(None, f"is {names[0]!r} or {names[1]!r} the weight? Name one of them 'weight'")
+    name = "weight" if "weight" in names else names[0]
+    weights = []
+    for tail, head, attributes in entries:
+        value = attributes.get(name, defaults.get(name, 1))
+        if (weight := to_number(str(value).strip())) is None or "," in str(value):
+            edge = f"the edge from {tail!r:.40} to {head!r:.40}"
+            raise source.fault(None, f"the weight {value!r:.40} of {edge} is not a finite number")
+        weights.append(weight)
+    return np.array(weights, np.float64)
+
+
+def to_networkx(graph: Graph, labels: Sequence[Hashable]) -> Any:
+    import networkx as nx
+
+    if graph.n + len(graph.edges) > MAX_ELEMENTS:
+        raise TooLarge(f"the limit for this format is {MAX_ELEMENTS:,} vertices and edges; use an edge list")
+    converted = nx.MultiGraph() if graph.parallel_edges else nx.Graph()
+    converted.add_nodes_from(labels)
+    weighted = graph.is_weighted
+    converted.add_edges_from(
+        (labels[u], labels[v], {"weight": weight} if weighted else {})
+        for (u, v), weight in zip(graph.edges.tolist(), graph.weights.tolist(), strict=True)
+    )
+    return converted

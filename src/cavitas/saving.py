@@ -1,0 +1,33 @@
+"""Writing files that are never half written, and never replace the input."""
+
+import contextlib
+import os
+import secrets
+from pathlib import Path
+
+from cavitas.errors import InputError
+
+
+def check_writable(option: str, path: Path, source: Path | None) -> None:
+    """Refuse, before the work, a file that could not or must not be written."""
+    folder = os.path.dirname(os.path.realpath(path))  # noqa: PTH120
+    if os.path.isdir(path) or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):  # noqa: PTH112
+        raise InputError(f"{option} {path}: this must be a file in a folder that exists and is writable")
+    if source and os.path.realpath(source) == os.path.realpath(path):
+        raise InputError(f"{option} {path}: this would overwrite the input")
+
+
+def write_whole(path: Path, contents: bytes) -> None:
+    """Replace the file in one step, so that it is never half written."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".cavitas-{secrets.token_hex(8)}.tmp"
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot write {path}: it is not a regular file")
+        draft.write_bytes(contents)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
