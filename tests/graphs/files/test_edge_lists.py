@@ -1,4 +1,6 @@
 import contextlib
+import csv
+import io
 
 import networkx as nx
 import numpy as np
@@ -7,24 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cavitas as cv
-from tests.support import multigraphs, public_data
+from tests.graphs.files.comparing import labelled
+from tests.support import multigraphs
 
 TRIANGLE = [(1, 2, 0.5), (1, 7, 2), (2, 7, -1)]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, **options):
-        path = tmp_path / "graph.txt"
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return cv.read_graph(path, **options)
-
-    return read
-
-
-def labelled(graph):
-    ends = ([graph.labels[u], graph.labels[v]] for u, v in graph.edges)
-    return sorted((*sorted(pair), weight) for pair, weight in zip(ends, graph.weights, strict=True))
 
 
 @pytest.mark.parametrize(
@@ -43,6 +31,15 @@ def labelled(graph):
         "1.0e+00 2.0e+00 5.0e-01\n2.0e+00 7.0e+00 -1.0e+00\n7.0e+00 1.0e+00 2.0e+00\n",
         "1 2 0.5\n2 1 0.5\n2 7 -1\n7 2 -1\n7 1 2\n",
         "1 2 {'weight': 0.5}\n2 7 {'a': 1, 'weight': -1}\n7 1 {'weight': np.float64(2.0)}\n",
+        "# weight source target\n0.5 1 2\n-1 2 7\n2 7 1\n",
+        "Weight\tSource node\tTarget node\n0.5\t1\t2\n-1\t2\t7\n2\t7\t1\n",
+        "1,\t2,\t0.5\n2,\t7,\t-1\n7,\t1,\t2\n",
+        '1,2,"0,5"\n2,7,-1\n7,1,2\n',
+        "1\N{NO-BREAK SPACE}2 0.5\n2 7 -1\n7 1 2\n",
+        "01 02 0.5\n02 07 -1\n07 01 2\n",
+        "1 2 {'weight': 0.5}\n2 7 {'weight': -1}\n7 1 {'weight': 2}\n",
+        "# Nodes: 3 Edges: 6\n1 2 0.5\n1 7 2\n2 1 0.5\n2 7 -1\n7 1 2\n7 2 -1\n",
+        "# Nodes: 3 Edges: 3\n1 2 0.5\n1 7 2\n2 1 0.5\n2 7 -1\n7 1 2\n7 2 -1\n",
         "7 3\n1 2 0.5\n2 7 -1\n7 1 2\n",
         "A Gset file\n7,3,\n1,2,0.5\n2,7,-1\n7,1,2\n",
     ],
@@ -67,6 +64,63 @@ def test_names_are_labels(read, text):
 
 def test_vertices_may_have_the_names_of_columns(read):
     assert len(read("u v\nv w\nw u\n").edges) == 3
+
+
+def test_quotes_protect_separators(read):
+    graph = read('source,target\n"Doe, J",5" disk\n"say ""hi""", "Doe, J"\n')
+    assert graph.labels == ("Doe, J", '5" disk', 'say "hi"')
+    assert read('"New York" Oslo 0,5\nOslo Rome 2\n').labels == ("New York", "Oslo", "Rome")
+
+
+def test_numbers_of_any_size_are_labels(read):
+    for big in 10**9, 2**63 - 1, 2**63, 10**25:
+        assert read(f"u v\n{big} 5\n5 {big - 1}\n").labels == (5, big - 1, big)
+    assert read("-3 4\n4 -5\n").labels == (-5, -3, 4)
+
+
+def test_snap_counts_add_isolated_vertices(read):
+    assert read("# Nodes: 4 Edges: 2\n0 1\n1 3\n").degrees.tolist() == [1, 2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "name", [str, "{}000000007".format, "v{}".format, lambda v: "é" * (v % 50) + f"_{v}"]
+)
+def test_a_file_of_many_blocks_agrees_with_networkx(read, tmp_path, name):
+    rng = np.random.default_rng(0)
+    edges = cv.erdos_renyi(6000, 5, rng=rng).edges.tolist()
+    rows = [f"{name(u + 1)} {name(v + 1)} {rng.normal()}\n" for u, v in edges]
+    rows[9000:9000] = ["# a remark\n", "\n"]
+    graph = read("".join(rows))
+    expected = nx.read_weighted_edgelist(tmp_path / "graph.txt", nodetype=type(graph.labels[0]))
+    assert labelled(graph) == labelled(cv.as_graph(expected))
+    with pytest.raises(cv.InputError, match=f"line {len(rows) + 1}: the weight 'x'"):
+        read("".join(rows) + f"{name(1)} {name(2)} x")
+
+
+@settings(max_examples=200)
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2), st.integers(1, 2)), min_size=1, max_size=7))
+def test_the_rule_for_directions_against_counting(read, rows):
+    def weights(tail, head):
+        return sorted(w for u, v, w in rows if (u, v) == (tail, head))
+
+    text = "u v w\n" + "".join(f"{u} {v} {w}\n" for u, v, w in rows)
+    if any(weights(v, u) and weights(u, v) != weights(v, u) for u, v, _ in rows):
+        with pytest.raises(cv.InputError, match="other direction"):
+            read(text)
+    else:
+        expected = [(min(u, v), max(u, v), w) for u, v, w in rows if u <= v or not weights(v, u)]
+        assert labelled(read(text)) == sorted(expected)
+
+
+@given(
+    st.lists(st.tuples(*[st.text('ab ,;"é', max_size=20).map("x{}y".format)] * 2), min_size=1, max_size=8),
+    st.sampled_from(",;\t "),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_names_that_the_csv_module_writes(read, pairs, separator, quoting):
+    rows, text = [sorted(pair) for pair in pairs], io.StringIO()
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows([("source", "target"), *rows])
+    assert labelled(read(text.getvalue())) == sorted((*row, 1) for row in rows)
 
 
 def test_repeats_in_one_direction_are_parallel_edges(read):
@@ -107,6 +161,25 @@ def test_gset_keeps_isolated_vertices(read):
         ("800 1600\n", "line 1: is this an edge, or the numbers"),
         ("4 3\n1 2 1\n2 3 1\n", "line 1: this Gset header announces 3 edges, but 2 follow"),
         ("4 2\n1 2 1\n0 3 1\n", "line 3: vertex 0 is outside"),
+        ("0 1\n1 2\n".encode("utf-16-le"), "line 1: this is not UTF-8"),
+        ("0;1;0,5\n1;2;1.234\n", "line 2: the weights '0,5' and '1.234' mark decimals differently"),
+        ("1 2\n01 3\n", "line 2: are '1' and '01' one vertex or two"),
+        ("3 3 2\n2 1 1\n3 1 1\n", "line 1: is this an edge, or the numbers"),
+        ("# source target year\n0 1 2020\n", "line 1: is the column 'year' the weight"),
+        ("start end\nstart a\na end\n", "line 1: is this a header or an edge"),
+        ("from,to\na,b\nfrom,to\nb,c\n", "line 1: is this a header or an edge"),
+        ("source,target\na,b\nsource,target\nb,c\n", "line 3: this row repeats the header"),
+        ("ann bo\nbo cy 1\ncy di 2\n", "line 1: is this a title, or an edge"),
+        ("source,target\na,b\nb,#N/A\n", "line 3: '#N/A' is a spreadsheet's error"),
+        ("source,target\na,#b\n#b,c\n", "line 3: is this a comment or an edge"),
+        ('source,target\na,b\nb,"c d\n', "line 3: a field opens with a quote"),
+        ("0,0 0,1\n0,1 1,1\n", "what separates the fields"),
+        ("gi|5,gi|6\n", "what separates the fields"),
+        ("# Nodes: 3 Edges: 3\n1 2\n2 3\n", "line 1: this comment announces 3 edges, but 2 follow"),
+        ("# Nodes: 2 Edges: 2\n1 2\n2 3\n", "line 1: this comment announces 2 vertices"),
+        ("*Vertices 3\n*Edges\n1 2\n", "Pajek"),
+        ("% bip unweighted\n1 1\n1 2\n", "bipartite"),
+        ("3 2\n2\n1 3\n2\n", "looks like a METIS file"),
         (b"0 1\n1 caf\xe9\n", "line 2: this is not UTF-8"),
     ],
 )
@@ -161,17 +234,3 @@ def test_any_text_gives_a_graph_or_a_cavitas_error(read, text):
     for name in None, "gset":
         with contextlib.suppress(cv.CavitasError):
             assert read(text, format=name).n >= 1
-
-
-@pytest.mark.parametrize(
-    ("name", "n", "m"),
-    [
-        ("gset/G11.txt", 800, 1600),
-        ("gset/G43.txt", 1000, 9990),
-        ("gset/G70.txt", 10000, 9999),
-        ("formats/ca-GrQc.txt", 5242, 14496),
-    ],
-)
-def test_public_graphs(name, n, m):
-    graph = cv.read_graph(public_data(name))
-    assert (graph.n, len(graph.edges)) == (n, m)

@@ -1,6 +1,5 @@
 """Rows that hold one edge each: the body of an edge list, and of a Gset, DIMACS or Matrix Market file."""
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.graphs.files import vertices
-from cavitas.graphs.files.fields import Fields, Indices
+from cavitas.graphs.files.fields import Fields
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.numerals import reals
 from cavitas.graphs.files.table import Block, Row, Table
+from cavitas.graphs.files.weights import Weights
 from cavitas.graphs.graph import Graph
 
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _ROWS_AT_ONCE = 2**16
 
 
@@ -39,72 +37,30 @@ def _fields(count: int) -> str:
     return "1 field" if count == 1 else f"{count} fields"
 
 
-class Weights:
-    """Collects finite numbers, with a decimal point or a decimal comma."""
-
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._parts = [np.empty(0)]
-        self._doubtful: tuple[int, str] | None = None
-        self._comma_is_decimal = False
-
-    def add(self, fields: Fields, lines: Indices) -> None:
-        self._parts.append(values := reals(fields))
-        if (faulty := np.flatnonzero(np.isnan(values))).size:
-            field = fields[faulty[:1]].strings()[0]
-            raise self._table.fault(lines[faulty[0]], f"the weight {field!r:.40} is not a finite number")
-        if self._comma_is_decimal or (self._table.separator == b"," and b'"' not in self._table.source.data):
-            return
-        if (with_comma := np.flatnonzero(fields.find(b",") < fields.ends)).size:
-            strings = fields[with_comma].strings()
-            self._comma_is_decimal = not all(map(_GROUPED.fullmatch, strings))
-            self._doubtful = self._doubtful or (lines[with_comma[0]], strings[0])
-
-    def values(self) -> NDArray[np.float64]:
-        if self._doubtful and not self._comma_is_decimal:
-            line, field = self._doubtful
-            raise self._table.fault(
-                line, f"the comma in {field!r} may mark thousands or decimals; use a point or nothing"
-            )
-        return np.concatenate(self._parts)
-
-
 def read_edge_rows(table: Table, first_line: int, columns: Columns) -> Listing:
     """There must be at least one row."""
-    return _read(table, first_line, columns, None) or _read_names(table, first_line, columns)
-
-
-def _read_names(table: Table, first_line: int, columns: Columns) -> Listing:
+    try:
+        return _read(table, first_line, columns, vertices.PlainNumbers())
+    except vertices.NotPlain:
+        pass
     # Keys as long as an average row hold nearly every name, in memory proportional to the file.
-    row_bytes = np.mean([len("".join(row.fields).encode()) for row in table.sample])
-    listing = _read(table, first_line, columns, vertices.NameKeys(int(row_bytes) // 8 + 2))
-    assert listing is not None
-    return listing
+    row_bytes = len(table.source.data) // table.source.data.count(b"\n")
+    return _read(table, first_line, columns, vertices.Names(most_words=row_bytes // 8 + 1))
 
 
-def _read(table: Table, first_line: int, columns: Columns, names: vertices.NameKeys | None) -> Listing | None:
-    """Without `names`, it gives up at the first vertex that is not a plain number."""
-    numbers, line_parts, weights = [], [], Weights(table)
+def _read(
+    table: Table, first_line: int, columns: Columns, ends: vertices.PlainNumbers | vertices.Names
+) -> Listing:
+    line_parts, weights = [], Weights(table)
     for block in table.blocks(first_line):
-        ends = _checked_ends(table, block, columns)
-        if names:
-            names.add(ends)
-        elif (plain := vertices.plain_numbers(ends)) is not None:
-            numbers.append(plain)
-        else:
-            return None
+        ends.add(_checked_ends(table, block, columns))
         if columns.weight is not None:
             weights.add(block.columns(columns.weight), block.lines)
         line_parts.append(block.lines.astype(np.int32))
     lines = np.concatenate(line_parts)
-    if names:
-        labels, indices = vertices.numbers_if_most_are(
-            names.vertices(), lambda end, message: table.fault(lines[end // 2], message)
-        )
-    else:
-        joined = np.concatenate(numbers)
-        numbers.clear()
-        labels, indices = vertices.numbered_vertices(joined)
+    labels, indices = vertices.numbers_if_most_are(
+        ends.vertices(), lambda end, message: table.fault(lines[end // 2], message)
+    )
     values = None if columns.weight is None else weights.values()
     return Listing(table.source, labels, indices.reshape(-1, 2), values, lines)
 
@@ -130,7 +86,7 @@ def read_numbered_rows(table: Table, header: Row, n: int, columns: Columns | Non
     return read_edge_rows(table, first.line, columns or positional_columns(table, first)).numbered_to(n)
 
 
-def weight_texts(weights: NDArray[np.float64]) -> list[str]:
+def _weight_texts(weights: NDArray[np.float64]) -> list[str]:
     """The shortest text that reads back exactly."""
     return [repr(weight).removesuffix(".0") for weight in weights.tolist()]
 
@@ -144,5 +100,5 @@ def write_edge_rows(
         rows = slice(start, start + _ROWS_AT_ONCE)
         columns = texts[np.sort(graph.edges[rows]).T].tolist()
         if weighted:
-            columns.append(weight_texts(graph.weights[rows]))
+            columns.append(_weight_texts(graph.weights[rows]))
         yield tag + f"\n{tag}".join(map(separator.join, zip(*columns, strict=True))) + "\n"

@@ -34,6 +34,9 @@ class Fields:
     def lengths(self) -> Indices:
         return self.ends - self.starts
 
+    def string(self, index: int) -> str:
+        return self.text[self.starts[index] : self.ends[index]].decode()
+
     def strings(self) -> list[str]:
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
         return [self.text[start:end].decode() for start, end in spans]

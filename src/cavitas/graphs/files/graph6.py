@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from cavitas.errors import TooLarge
 from cavitas.graphs.files import via_networkx
@@ -14,6 +15,8 @@ _MAX_SPARSE_BYTES = 20_000_000
 _HEADER = rb"(?:>>(?:graph|sparse)6<<)?"
 _CODE = re.compile(_HEADER + rb"(:?)(~~[?-~]{6}|~[?-}][?-~]{2}|[?-}])([?-~]*)")
 _LINE = re.compile(rb"^[ \t]*" + _HEADER + rb"+([^#\s].*)", re.MULTILINE)
+_STRAY = re.compile(rb"^[ \t]*+" + _HEADER + rb"+(?!#|:?[?-~]*[ \t]*$)", re.MULTILINE)
+_NOT_A_CODE = "this is neither graph6 nor sparse6, which use only the characters from ? to ~"
 
 
 def fits(line: bytes) -> bool:
@@ -34,11 +37,13 @@ def _dense_length(n: int) -> int:
 def read(source: Source, index: int | None) -> Graph:
     import networkx as nx
 
+    if stray := _STRAY.search(source.data):
+        raise source.fault(source.line_at(stray.start()), _NOT_A_CODE)
     chosen = source.pick(sum(1 for _ in _LINE.finditer(source.data)), index)
-    found = next(match for number, match in enumerate(_LINE.finditer(source.data)) if number == chosen)
+    found = next(islice(_LINE.finditer(source.data), chosen, None))
     line, text = source.line_at(found.start()), found[1].rstrip()
     if not (code := _CODE.fullmatch(text)):
-        raise source.fault(line, "this is neither graph6 nor sparse6, which use the characters from ? to ~")
+        raise source.fault(line, _NOT_A_CODE)
     is_sparse, n, length = bool(code[1]), _vertex_count(code[2]), len(code[3])
     if not is_sparse and length != _dense_length(n):
         raise source.fault(line, f"graph6 needs {_dense_length(n)} characters for {n} vertices, not {length}")

@@ -29,6 +29,8 @@ def read(source: Source, index: int | None) -> Graph:
         edge.set("id", str(number))  # parallel edges with the same id would become one
     for key in root.iter(f"{_NAMESPACE}key"):
         key.attrib.setdefault("attr.name", key.get("id", ""))
+        if key.get("for", "all") == "all":
+            key.set("for", "edge")  # or its default would be ignored
     with via_networkx.parsing(source, "GraphML"):
         reader = GraphMLReader(force_multigraph=True, edge_key_type=str)
         parsed = reader.make_graph(element, *reader.find_graphml_keys(root))

@@ -24,6 +24,10 @@ class Listing:
     def __len__(self) -> int:
         return len(self.edges)
 
+    @property
+    def has_names(self) -> bool:
+        return isinstance(self.labels[0], str)
+
     def line(self, entry: int) -> int | None:
         return None if self.lines is None else int(self.lines[entry])
 
@@ -31,15 +35,16 @@ class Listing:
         return self.source.fault(self.line(entry), message)
 
     def only(self, kept: Mask) -> Self:
-        weights, lines = (None if values is None else values[kept] for values in (self.weights, self.lines))
+        weights = None if self.weights is None else self.weights[kept]
+        lines = None if self.lines is None else self.lines[kept]
         return replace(self, edges=self.edges.compress(kept, axis=0), weights=weights, lines=lines)
 
     def numbered_to(self, n: int) -> Self:
         """For a file whose header says that its vertices are 1 .. n."""
         labels = self.labels
-        if len(self) and isinstance(labels[0], str):
+        if self.has_names:
             raise self.fault(0, "the vertices must be numbers in this format")
-        if len(self) and not (labels[0] in range(1, n + 1) and labels[-1] in range(1, n + 1)):
+        if not (labels[0] in range(1, n + 1) and labels[-1] in range(1, n + 1)):
             outside = np.array([label not in range(1, n + 1) for label in labels])
             entry, side = np.argwhere(outside[self.edges])[0]
             vertex = labels[self.edges[entry, side]]
@@ -66,7 +71,7 @@ class Listing:
         return f"the edge from {tail!r:.40} to {head!r:.40}"
 
     def _mutual(self) -> Mask:
-        """Which entries also occur in the other direction. They must do so as often, with the same weights."""
+        """Which entries also occur in the other direction. They must do so as often, with equal weights."""
         tails, heads = self.edges.T
         mutual = np.zeros(len(self), bool)
         backward = tails > heads

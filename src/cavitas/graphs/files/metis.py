@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cavitas.graphs.files.edge_rows import Weights
 from cavitas.graphs.files.fields import Indices
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.numerals import digits
 from cavitas.graphs.files.source import Source
 from cavitas.graphs.files.table import COMMENT_LINE, Block, Table
+from cavitas.graphs.files.weights import Weights
 from cavitas.graphs.graph import Graph
 
 _FLAGS = (0, 1, 10, 11, 100, 101, 110, 111)  # as digits: sizes of vertices, their weights, weights of edges
@@ -29,7 +29,7 @@ def read(source: Source) -> Graph:
     table = Table(source)
     header = _header(table)
     weights = Weights(table)
-    parts = [(np.empty(0, np.int64),) * 3]
+    parts: list[tuple[Indices, ...]] = [(np.empty(0, np.int64),) * 3]
     parts += [_neighbours(table, header, block, weights) for block in table.blocks(header.line + 1)]
     lines, degrees, neighbours = map(np.concatenate, zip(*parts, strict=True))
     parts.clear()
@@ -72,7 +72,7 @@ def _neighbours(table: Table, header: _Header, block: Block, weights: Weights) -
     lines = block.lines.repeat(degrees)
     numbers, valid = digits(block.fields[places])
     if (faulty := np.flatnonzero(~valid | (numbers < 1) | (numbers > header.n))).size:
-        field = block.fields[places[faulty[:1]]].strings()[0]
+        field = block.fields.string(places[faulty[0]])
         raise table.fault(
             lines[faulty[0]], f"the neighbour {field!r:.40} is not a vertex from 1 to {header.n}"
         )

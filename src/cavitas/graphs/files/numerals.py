@@ -3,6 +3,7 @@
 import math
 import re
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,12 +42,13 @@ def digits(fields: Fields) -> tuple[Words, Mask]:
 
 def _last_eight_digits(fields: Fields, ends: Indices, lengths: Indices) -> tuple[Words, Mask]:
     spare = spare_bits(lengths)
-    word = (fields.words_at(ends - 8) ^ ord("0") * _EACH_BYTE) >> spare << spare
+    word: NDArray[Any] = (fields.words_at(ends - 8) ^ ord("0") * _EACH_BYTE) >> spare << spare
     valid = (word + (0x80 - 10) * _EACH_BYTE | word) & 0x80 * _EACH_BYTE == 0
     # Each product joins neighbours: digits into pairs, pairs into fours, fours into eight.
     word = word * (10 << 8 | 1) >> 8 & 0x00FF00FF00FF00FF
     word = word * (100 << 16 | 1) >> 16 & 0x0000FFFF0000FFFF
-    return word * (10_000 << 32 | 1) >> 32, valid
+    word = word * (10_000 << 32 | 1) >> 32
+    return word, valid
 
 
 def reals(fields: Fields) -> NDArray[np.float64]:

@@ -11,17 +11,16 @@ import numpy as np
 
 from cavitas.graphs.files.fields import MARGIN, Fields, Indices, Mask
 from cavitas.graphs.files.numerals import to_number
+from cavitas.graphs.files.separators import QUOTED, find_separator
 from cavitas.graphs.files.source import Source
 
 SAMPLE_ROWS = 200
 BLOCK_BYTES = 2**18  # the arrays for one block stay in the processor's cache
 
 # A spreadsheet's #N/A or #REF! is a fault in its row, not a comment.
-COMMENT_LINE = re.compile(rb'\n[ \t]*"?(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*')
+SPREADSHEET_ERROR = rb"N/A|[A-Z/0]+[!?]"
+COMMENT_LINE = re.compile(rb'\n[ \t]*"?(?:#(?!%b)|%%|//).*' % SPREADSHEET_ERROR)
 _COMMENT_AFTER = re.compile(rb'#(?<=[ \t]#)(?:[ \t][^"\n]*)?(?=\n)')
-_SPACED_NUMBERS = re.compile(rb"\s*[-+.\deE]+\s+[-+.\deE]+(\s|$)|\S+ +\S+ +[-+]?\d+,\d+\s*$")
-_QUOTED = rb'"((?:[^"\n]|"")*)"'
-_SEPARATORS = (b"\t", b";", b"|", b",")
 _BLANKS = b" \t"
 _STAND_INS = b"\xfe\xff"  # for separators inside quotes; UTF-8 never has these bytes
 
@@ -67,7 +66,7 @@ class Table:
         self.source = source
         self.fault = source.fault
         lines = (match[0] for _, text in self._texts(1) for match in re.finditer(rb".*\S.*", text))
-        self.separator = _separator(list(islice(lines, SAMPLE_ROWS)))
+        self.separator = find_separator(source, list(islice(lines, SAMPLE_ROWS)))
 
     @cached_property
     def sample(self) -> list[Row]:
@@ -151,7 +150,7 @@ class Table:
                 raise self.fault(number, "a field opens with a quote, but does not end with one")
             return match[1].strip().replace(b'""', b'"').translate(hide)
 
-        field = rb'(?<=[\n%b]) *(?:%b *(?=[\n%b])|")' % (marks, _QUOTED, marks)
+        field = rb'(?<=[\n%b]) *(?:%b *(?=[\n%b])|")' % (marks, QUOTED, marks)
         fields, line_ends = self._split(re.sub(field, contents, text))
         return Fields(fields.text.translate(restore), fields.starts, fields.ends), line_ends
 
@@ -171,17 +170,3 @@ def _trimmed(fields: Fields) -> Fields:
             edge[padded] += step
             padded = padded[is_blank(edge[padded] + inside)]
     return Fields(fields.text, starts, ends)
-
-
-def _separator(lines: list[bytes]) -> bytes | None:
-    """None stands for any run of blanks."""
-    votes = [_vote(re.sub(_QUOTED, b"x", line)) for line in lines]
-    if b"\t" in votes and all(b"\t" in line for line in lines):
-        return b"\t"  # the names of the columns may hold spaces
-    return max(reversed(votes), key=votes.count, default=None)
-
-
-def _vote(line: bytes) -> bytes | None:
-    if _SPACED_NUMBERS.match(line) and b"\t\t" not in line:
-        return None
-    return next((mark for mark in _SEPARATORS if mark in line.rstrip()), None)

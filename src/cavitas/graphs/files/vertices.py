@@ -21,20 +21,32 @@ class Vertices(NamedTuple):
     labels: Sequence[Hashable]
     ends: Indices  # for each field, the index of its label
 
-    @property
-    def are_named(self) -> bool:
-        return isinstance(self.labels[0], str)
+
+class NotPlain(Exception):
+    """A vertex is not a whole number from 0 up in its one plain spelling."""
 
 
-def plain_numbers(fields: Fields) -> Indices | None:
-    """The values, if every field is a whole number in its one plain spelling."""
-    values, valid = digits(fields)
-    padded = (fields.characters.take(fields.starts) == ord("0")) & (fields.lengths > 1)
-    return values.view(np.int64) if valid.all() and not padded.any() and values.max() < 2**63 else None
+class PlainNumbers:
+    """Collects vertices as long as they are plain numbers."""
+
+    def __init__(self) -> None:
+        self._batches: list[Indices] = []
+
+    def add(self, fields: Fields) -> None:
+        values, valid = digits(fields)
+        padded = (fields.characters.take(fields.starts) == ord("0")) & (fields.lengths > 1)
+        if not valid.all() or padded.any() or values.max() >= 2**63:
+            raise NotPlain
+        self._batches.append(values.view(np.int64))
+
+    def vertices(self) -> Vertices:
+        numbers = np.concatenate(self._batches)
+        self._batches.clear()
+        return _numbered(numbers)
 
 
-def numbered_vertices(numbers: Indices) -> Vertices:
-    """Overwrites the numbers, which are from 0 up."""
+def _numbered(numbers: Indices) -> Vertices:
+    """Overwrites the numbers, to save memory."""
     least, most = int(numbers.min()), int(numbers.max())
     numbers -= least
     if most - least > 4 * len(numbers):
@@ -55,7 +67,7 @@ def _in_ascending_order(numbers: NDArray[Any], ends: Indices) -> Vertices:
     return Vertices(labels.tolist(), ranks.take(ends))
 
 
-class NameKeys:
+class Names:
     """Collects names as keys of a few words, which NumPy can hash and compare."""
 
     def __init__(self, most_words: int) -> None:
@@ -122,7 +134,7 @@ def _first_occurrences(keys: list[Words], mixer: int) -> NDArray[np.int32]:
     return firsts
 
 
-def are_mostly_numbers(names: Sequence[Any], ends: Indices) -> bool:
+def _are_mostly_numbers(names: Sequence[Any], ends: Indices) -> bool:
     """Whether over half of the ends have a number for a name."""
     suspects = [index for index, name in enumerate(names) if not name[0].isalpha()]
     numeric = [index for index in suspects if to_number(names[index]) is not None]
@@ -131,7 +143,7 @@ def are_mostly_numbers(names: Sequence[Any], ends: Indices) -> bool:
 
 def numbers_if_most_are(vertices: Vertices, fault_at_end: Callable[[int, str], InputError]) -> Vertices:
     """Among numbers, which may be spelled 7.0 or 007, a name is a slip rather than a vertex."""
-    if not are_mostly_numbers(*vertices):
+    if not isinstance(vertices.labels[0], str) or not _are_mostly_numbers(*vertices):
         return vertices
     numbers: list[int] = []
     spellings: dict[int, str] = {}

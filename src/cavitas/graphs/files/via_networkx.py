@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cavitas.errors import TooLarge
-from cavitas.graphs.files.headings import means_weight
+from cavitas.graphs.files.column_names import WEIGHT, is_called
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.numerals import to_number
 from cavitas.graphs.files.source import Source
@@ -17,6 +17,7 @@ from cavitas.graphs.graph import Graph
 # NetworkX takes up to a kilobyte for each vertex and edge.
 MAX_MARKUP_BYTES = 300_000_000
 MAX_ELEMENTS = 5_000_000
+_DIRECTED = "the file declares a directed graph, so save it as an undirected one"
 
 
 def check_markup_size(source: Source, name: str) -> None:
@@ -45,13 +46,14 @@ def from_networkx(source: Source, parsed: Any, labels: Sequence[Hashable]) -> Gr
     edges = np.array([(index[tail], index[head]) for tail, head, _ in entries], np.int64).reshape(-1, 2)
     weights = _weights(source, entries, parsed.graph.get("edge_default"))
     if parsed.is_directed():
-        return Listing(source, labels, edges, weights, None).graph(if_one_way="the graph is directed")
+        return Listing(source, labels, edges, weights, None).graph(if_one_way=_DIRECTED)
     return Graph(len(labels), edges, weights, labels=labels)
 
 
 def _weights(source: Source, entries: list[tuple[Any, Any, dict[str, Any]]], defaults: Any) -> Any:
     defaults = defaults if isinstance(defaults, dict) else {}
-    names = sorted(filter(means_weight, set(defaults).union(*(attributes for _, _, attributes in entries))))
+    present = set(defaults).union(*(attributes for _, _, attributes in entries))
+    names = sorted(name for name in present if is_called(WEIGHT, name))
     if not names:
         return None
     if len(names) > 1 and "weight" not in names:

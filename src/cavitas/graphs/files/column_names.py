@@ -1,0 +1,22 @@
+"""The usual names for the parts of an edge. Case, spaces and punctuation do not matter."""
+
+import re
+from collections.abc import Sequence
+
+_END = "(node|vertex|id)?(id)?"
+SOURCE = re.compile(f"(source|src|from|start|tail){_END}|(node|vertex|id|[uvn])[1a]|[ui]")
+TARGET = re.compile(f"(target|tgt|dst|dest|destination|to|end|head){_END}|(node|vertex|id|[uvn])[2b]|[vj]")
+WEIGHT = re.compile("(edge)?(weights?|value|coupling|strength|sign)|[wj](ij)?")
+BOOKKEEPING = re.compile("|id|index|label|type")
+
+
+def is_called(usual: re.Pattern[str], name: str) -> bool:
+    return bool(usual.fullmatch(re.sub(r"[\W_]", "", name.lower())))
+
+
+def ends_among(names: Sequence[str]) -> tuple[int, int] | None:
+    """The columns of the source and the target, if both have usual names."""
+    sources, targets = (
+        [index for index, name in enumerate(names) if is_called(usual, name)] for usual in (SOURCE, TARGET)
+    )
+    return (sources[0], targets[0]) if sources and targets else None

@@ -1,0 +1,47 @@
+"""SNAP's comment `# Nodes: 5242 Edges: 28980`, which exposes an edge list that is cut short."""
+
+import re
+from itertools import count, islice
+from typing import NamedTuple
+
+from cavitas.graphs.files.listing import Listing
+from cavitas.graphs.files.table import Table
+from cavitas.graphs.graph import Graph
+
+_COUNTS = re.compile(rb'[#%][ \t]*nodes:\s*(\d[\d,]{0,30})[\s;|"]+edges:\s*(\d[\d,]{0,30})', re.IGNORECASE)
+
+
+class Counts(NamedTuple):
+    line: int
+    n: int
+    edges: int  # or rows, where both directions are listed
+
+
+def comment(graph: Graph) -> str:
+    return f"# Nodes: {graph.n} Edges: {len(graph.edges)}"
+
+
+def announced(table: Table) -> Counts | None:
+    data = table.source.data
+    end = table.offset(table.sample[-1].line) if table.sample else len(data)
+    if not (match := _COUNTS.search(data, 0, end)):
+        return None
+    n, edges = (int(number.replace(b",", b"")) for number in match.groups())
+    line = table.source.line_at(match.start())
+    table.source.check_size(line, n, edges // 2)
+    return Counts(line, n, edges)
+
+
+def checked_graph(listing: Listing, counts: Counts) -> Graph:
+    """Vertices that are announced but in no edge are isolated, and take the lowest numbers that are free."""
+    line, n, edges = counts
+    graph = listing.graph() if edges <= len(listing) else None
+    if graph is None or edges not in (len(listing), len(graph.edges)):
+        raise listing.source.fault(line, f"this comment announces {edges} edges, but {len(listing)} follow")
+    if graph.n == n:
+        return graph
+    if graph.n > n or listing.has_names:
+        raise listing.source.fault(line, f"this comment announces {n} vertices, but the edges have {graph.n}")
+    taken = set(graph.labels)
+    free = (number for number in count(1) if number not in taken)
+    return Graph(n, graph.edges, graph.weights, labels=[*graph.labels, *islice(free, n - graph.n)])
