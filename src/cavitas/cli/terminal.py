@@ -24,7 +24,8 @@ def table_lines(columns: Mapping[str, Sequence[str]]) -> list[str]:
 
 def show(lines: Sequence[str]) -> None:
     clear_progress()
-    print("\n".join(map(printable, lines)))
+    encoding = sys.stdout.encoding or "utf-8"
+    print("\n".join(map(printable, lines)).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def clear_progress() -> None:

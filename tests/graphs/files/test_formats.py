@@ -38,7 +38,7 @@ SAMPLES = [
     ("graph", "4 2 111 2\n1 9 9 2 5\n1 9 9 1 5 4 7\n\n1 0 0\n1 9 9 2 7\n\n"),
     ("txt", "c a path\np edge 4 2\nn 1 9\ne 1 2 5\nc next\n E\t4 2 7\n"),
     ("col", "p col 4 4\ne 1 2 5\ne 2 1 5\ne 2 4 7\ne 4 2 7\n"),
-    ("gr", "p sp 4 2\na 1 2 5\na 2 1 5\na 2 4 7\na 4 2 7\n"),
+    ("gr", "p sp 4 4\na 1 2 5\na 2 1 5\na 2 4 7\na 4 2 7\n"),
     ("txt", MATRIX + "coordinate real symmetric\n% a path\n4 4 3\n2 1 5,0\n4 2 7\n3 3 0\n"),
     ("mtx", MATRIX + "coordinate integer general\n4 4 2\n1 2 5\n2 4 7\n"),
     ("mtx", MATRIX.upper() + "COORDINATE REAL GENERAL\n4 4 4\n1 2 5\n2 1 5\n2 4 7\n4 2 7\n"),
@@ -190,6 +190,10 @@ def test_the_examples_in_the_definition_of_graph6(read):
 def test_parallel_edges_survive_markup_that_does_not_announce_them(read):
     assert len(read(graphml(NODES + edge(1, 2) * 2)).edges) == 2
     assert len(read(f"graph [ {GML_NODES} {'edge [source 1 target 2] ' * 2}]").edges) == 2
+
+
+def test_dimacs_may_count_edges_that_it_lists_twice(read):
+    assert labelled(read("p edge 2 1\ne 1 2\ne 2 1\n")) == [(1, 2, 1)]
 
 
 def test_gml_labels_count_if_they_tell_nodes_apart(read):

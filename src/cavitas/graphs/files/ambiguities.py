@@ -1,6 +1,7 @@
 """Edge lists that can be read in two ways. Each check needs the edges, so it follows the reading."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -72,6 +73,17 @@ def check_titles_are_not_edges(table: Table, titles: list[Row], listing: Listing
             raise table.fault(line, "is this a title, or an edge unlike the others? Start a title with #")
 
 
+def check_accents(listing: Listing) -> None:
+    """Unicode has two encodings for a letter such as é, which look the same."""
+    if listing.source.data.isascii():
+        return
+    seen: dict[str, int] = {}
+    for index, name in enumerate(map(str, listing.labels)):
+        if seen.setdefault(unicodedata.normalize("NFC", name), index) != index:
+            message = f"{name!r:.40} occurs earlier with its accents encoded differently; retype one of them"
+            raise listing.fault(listing.first_entry(index), message)
+
+
 def check_hash_signs(listing: Listing) -> None:
     """#N/A is a missing name. Where names such as #tag occur, rows with one first pass for comments."""
     source = listing.source
@@ -80,8 +92,9 @@ def check_hash_signs(listing: Listing) -> None:
     tags = {name: index for index, name in enumerate(map(str, listing.labels)) if name[0] == "#"}
     for name, index in tags.items():
         if re.match(SPREADSHEET_ERROR, name[1:].encode()):
-            entry = int((listing.edges == index).argmax()) // 2
-            raise listing.fault(entry, f"{name!r:.40} is a spreadsheet's error, not a vertex")
+            raise listing.fault(
+                listing.first_entry(index), f"{name!r:.40} is a spreadsheet's error, not a vertex"
+            )
     if tags and (skipped := _HASHTAG_ROW.search(b"\n" + source.data)):
         raise source.fault(
             source.line_at(skipped.start()),

@@ -17,6 +17,7 @@ _ATTRIBUTES = re.compile(rb"\{(?<=[\s,;|]\{)(?:'.*)?\}[ \t]*$", re.MULTILINE)
 _WEIGHT_ATTRIBUTE = re.compile(rb"'weight': (?:np\.\w+\()?([^,)}]*)")
 # A spreadsheet would run such a cell, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[-+=@]")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 _NEEDS_QUOTES = re.compile(r'[ ,;|"{}]')
 
 
@@ -39,6 +40,7 @@ def read(source: Source, *, may_have_counts: bool = False) -> Graph:
             ambiguities.check_header_does_not_recur([header.fields[end] for end in columns.ends], listing)
         if is_bare:
             ambiguities.check_is_not_header(first, listing)
+        ambiguities.check_accents(listing)
         ambiguities.check_hash_signs(listing)
         listing = _without_apostrophes(listing) if table.separator else listing
     elif is_bare and may_have_counts:
@@ -83,7 +85,7 @@ def write(graph: Graph, separator: str) -> Iterator[str]:
 
 
 def _cell(name: str, separator: str) -> str:
-    if not name.isprintable():
+    if _CONTROL.search(name):
         raise _cannot_hold(f"the label {name!r:.40}")
     if separator != " " and _FORMULA.match(name):
         name = f"'{name}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cavitas.graphs.files.column_names import ends_among
 from cavitas.graphs.files.edge_rows import read_numbered_rows, write_edge_rows
 from cavitas.graphs.files.source import Source
 from cavitas.graphs.files.table import Table
@@ -11,6 +12,8 @@ from cavitas.graphs.graph import Graph
 def fits(table: Table) -> bool:
     """Whether two counts are followed by a row of three fields."""
     rows = table.untitled
+    if any(ends_among(title.fields) for title in table.sample[: -len(rows)] if len(title.fields) == 3):
+        return False  # an edge list whose first weight is missing
     return len(rows) > 1 and len(rows[0].counts) == 2 and rows[0].counts[0] > 0 and len(rows[1].fields) == 3
 
 

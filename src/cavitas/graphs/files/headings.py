@@ -34,7 +34,10 @@ def opening(table: Table) -> Opening:
     for row, (its_width, its_numbers) in zip(rows, shapes, strict=True):
         if header and _names_both_ends(header):
             return Opening(titles, header, row)
-        if _names_both_ends(row) or (its_width == width > 1 and numbers and not its_numbers):
+        is_sentence = not table.separator and its_width > width  # such as "Roads from here to there"
+        if (_names_both_ends(row) and not is_sentence) or (
+            its_width == width > 1 and numbers and not its_numbers
+        ):
             titles += [header] if header else []
             header = row
         elif header or row.starts_with_number or (its_width == width and its_numbers >= numbers - 1):

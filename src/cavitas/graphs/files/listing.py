@@ -31,6 +31,9 @@ class Listing:
     def line(self, entry: int) -> int | None:
         return None if self.lines is None else int(self.lines[entry])
 
+    def first_entry(self, vertex: int) -> int:
+        return int((self.edges == vertex).argmax()) // 2
+
     def fault(self, entry: int, message: str) -> InputError:
         return self.source.fault(self.line(entry), message)
 

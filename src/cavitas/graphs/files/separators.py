@@ -21,16 +21,24 @@ def find_separator(source: Source, lines: list[bytes]) -> bytes | None:
     unquoted = [re.sub(rb"(?<=[,;|])[ \t]+", b"", re.sub(QUOTED, b"x", line)) for line in lines]
     for index, line in enumerate(lines[:_HEADER_WITHIN]):
         mark = _vote(unquoted[index])
-        if ends_among([name.decode() for name in line.split(mark, _HEADER_WITHIN)]) and all(
-            len(later.split(mark)) > 1 for later in unquoted[index:]
-        ):
+        if _is_header(line, unquoted[index:], mark):
             return mark
-    if votes := [_vote(line) for line in unquoted if not _TWO_WAYS.match(line)]:
+    votes = [_vote(line) for line in unquoted if not _TWO_WAYS.match(line)]
+    if b"\t" in votes and all(b"\t" in line for line in lines):
+        return b"\t"  # the names of the columns may hold spaces
+    if votes:
         return mode(reversed(votes))
     if lines:
         example = lines[0].decode()
         raise source.fault(None, f"what separates the fields of {example!r:.60}? Put quotes around the names")
     return None
+
+
+def _is_header(line: bytes, from_there: list[bytes], mark: bytes | None) -> bool:
+    if not ends_among([name.decode() for name in line.split(mark, _HEADER_WITHIN)]):
+        return False
+    widths = {len(later.split(mark)) for later in from_there}
+    return min(widths) > 1 if mark else len(widths) == 1
 
 
 def _vote(line: bytes) -> bytes | None:
