@@ -104,18 +104,18 @@ def compare_formats(folder: Path) -> None:
     beside("the same .mtx, to a Graph", path, "SciPy", lambda path: cv.as_graph(scipy.io.mmread(path)), 3)
 
 
-def time_command(folder: Path, lines: int) -> None:
+def time_commands(folder: Path, lines: int) -> None:
     path = folder / "edges.txt"
-    path.write_text(rows("{} {}\n", *shuffled_edges(lines).T))
-    seconds, gigabytes = run_command(f"graph {path}")
-    report(f"cavitas graph, {lines:,} lines", f"{seconds:.2f} s, {gigabytes:.2f} GB")
+    for name, arguments in ("generate", f"--nodes {lines // 5} --degree 10 --seed 1 --out"), ("describe", ""):
+        seconds, gigabytes = run_command(f"graph {arguments} {path}")
+        report(f"cavitas graph: {name} {lines:,} edges", f"{seconds:.2f} s, {gigabytes:.2f} GB")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        for lines in 1_000, LINES, 10 * LINES:  # first, since a child's peak memory starts at its parent's
+            time_commands(folder, lines)
         for lines in 1_000, 50_000, LINES:
             compare_edge_lists(folder, lines, "" if lines == LINES else "plain")
         compare_formats(folder)
-        for lines in 1_000, LINES, 10 * LINES:
-            time_command(folder, lines)

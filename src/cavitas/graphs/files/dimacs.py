@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cavitas.graphs.files.edge_rows import read_numbered_rows, write_edge_rows
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.files.table import Row, Table
 from cavitas.graphs.graph import Graph
 
@@ -16,7 +15,8 @@ _ARC_PROBLEM = b"sp"
 _NOT_EDGE = re.compile(rb"\n[ \t]*(?:c.*|n[ \t].*|[ea][ \t])", re.IGNORECASE)
 
 
-def read(source: Source) -> Graph:
+def read(table: Table) -> Graph:
+    source = table.source
     problem = PROBLEM.search(source.data)
     if not problem:
         raise source.fault(None, "expected a DIMACS line 'p edge', with the numbers of vertices and edges")

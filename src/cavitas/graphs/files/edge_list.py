@@ -21,9 +21,9 @@ _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 _NEEDS_QUOTES = re.compile(r'[ ,;|"{}]')
 
 
-def read(source: Source, *, may_have_counts: bool = False) -> Graph:
+def read(table: Table, *, may_have_counts: bool = False) -> Graph:
     """With `may_have_counts`, a first row that fits as the numbers of vertices and edges is refused."""
-    table = _with_plain_weights(Table(source))
+    table = _with_plain_weights(table)
     counts = snap.announced(table)
     titles, header, first = headings.opening(table)
     names = header or headings.commented_header(table, first)
@@ -35,7 +35,7 @@ def read(source: Source, *, may_have_counts: bool = False) -> Graph:
         if not header:
             ambiguities.check_titles_are_not_edges(table, titles, listing)
         elif ambiguities.is_an_edge_after_all(header, listing):
-            listing = read_edge_rows(table, header.line, columns=positional_columns(table, header))
+            listing = read_edge_rows(table, header.line, positional_columns(table, header))
         else:
             ambiguities.check_header_does_not_recur([header.fields[end] for end in columns.ends], listing)
         if is_bare:
@@ -95,7 +95,7 @@ def _cell(name: str, separator: str) -> str:
 def _check_reads_back(graph: Graph, text: str) -> None:
     """Names can look like comments, headers or numbers. Reading them is the one sure test."""
     try:
-        copy = read(Source("the file", text.encode()))
+        copy = read(Table(Source("the file", text.encode())))
     except InputError as error:
         raise _cannot_hold(f"these labels, which would not read back ({error})") from None
     if lost := set(map(str, graph.labels)).difference(map(str, copy.labels)):

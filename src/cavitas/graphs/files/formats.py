@@ -11,6 +11,7 @@ import numpy as np
 from cavitas import checks
 from cavitas.graphs.files import dimacs, edge_list, gml, graph6, graphml, gset, matrix_market, metis
 from cavitas.graphs.files.source import Source
+from cavitas.graphs.files.table import Table
 from cavitas.graphs.graph import Graph
 
 Reader: TypeAlias = Callable[[Source, int | None], Graph]  # given the index of the graph, if one was chosen
@@ -38,12 +39,12 @@ class Format:
     keeps_labels: bool = False
 
 
-def single(read: Callable[[Source], Graph]) -> Reader:
-    """The reader for a format that holds one graph in a file."""
+def single(read: Callable[[Table], Graph]) -> Reader:
+    """The reader for a format that holds one graph, in rows."""
 
     def read_chosen(source: Source, index: int | None) -> Graph:
         source.pick(1, index)
-        return read(source)
+        return read(Table(source))
 
     return read_chosen
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from cavitas.graphs.files.column_names import ends_among
 from cavitas.graphs.files.edge_rows import read_numbered_rows, write_edge_rows
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.files.table import Table
 from cavitas.graphs.graph import Graph
 
@@ -17,15 +16,14 @@ def fits(table: Table) -> bool:
     return len(rows) > 1 and len(rows[0].counts) == 2 and rows[0].counts[0] > 0 and len(rows[1].fields) == 3
 
 
-def read(source: Source) -> Graph:
-    table = Table(source)
+def read(table: Table) -> Graph:
     header = next(iter(table.untitled), None)
     if not header or len(header.counts) != 2:
         raise table.fault(
             header.line if header else None, "expected a Gset header: the numbers of vertices and edges"
         )
     n, m = header.counts
-    source.check_size(header.line, n, m)
+    table.source.check_size(header.line, n, m)
     listing = read_numbered_rows(table, header, n)
     if len(listing) != m:
         raise table.fault(header.line, f"this Gset header announces {m} edges, but {len(listing)} follow")

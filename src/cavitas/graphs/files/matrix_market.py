@@ -10,7 +10,6 @@ import numpy as np
 
 from cavitas.graphs.files.edge_rows import Columns, read_numbered_rows, write_edge_rows
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.files.table import Row, Table
 from cavitas.graphs.files.weights import Weights
 from cavitas.graphs.graph import Graph
@@ -19,7 +18,8 @@ BANNER = re.compile(rb'^[ \t"]*%+[ \t]*MatrixMarket(.*)', re.IGNORECASE | re.MUL
 _KINDS = re.compile(r"matrix (coordinate|array) (real|double|integer|pattern) (general|symmetric)")
 
 
-def read(source: Source) -> Graph:
+def read(table: Table) -> Graph:
+    source = table.source
     banner = BANNER.search(source.data)
     if not banner:
         raise source.fault(1, "expected a line such as %%MatrixMarket matrix coordinate real symmetric")
@@ -30,7 +30,6 @@ def read(source: Source) -> Graph:
             f"a graph needs a real, symmetric or general matrix, not {kind!r:.60}",
         )
     is_dense, is_pattern, is_general = match[1] == "array", match[2] == "pattern", match[3] == "general"
-    table = Table(source)
     header, n, entries = _size(table, is_dense, is_general)
     if is_dense:
         listing = _read_dense(table, header, n, entries)

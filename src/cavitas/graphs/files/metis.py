@@ -9,7 +9,6 @@ import numpy as np
 from cavitas.graphs.files.fields import Indices
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.numerals import digits
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.files.table import COMMENT_LINE, Block, Table
 from cavitas.graphs.files.weights import Weights
 from cavitas.graphs.graph import Graph
@@ -25,8 +24,7 @@ class _Header(NamedTuple):
     weighted: bool
 
 
-def read(source: Source) -> Graph:
-    table = Table(source)
+def read(table: Table) -> Graph:
     header = _header(table)
     weights = Weights(table)
     parts: list[tuple[Indices, ...]] = [(np.empty(0, np.int64),) * 3]
@@ -41,7 +39,8 @@ def read(source: Source) -> Graph:
         )
     edges = np.column_stack([_vertices(table, header, lines).repeat(degrees), neighbours])
     values = weights.values() if header.weighted else None
-    listing = Listing(source, range(1, header.n + 1), edges, values, lines.astype(np.int32).repeat(degrees))
+    entry_lines = lines.astype(np.int32).repeat(degrees)
+    listing = Listing(table.source, range(1, header.n + 1), edges, values, entry_lines)
     if (loops := np.flatnonzero(edges[:, 0] == edges[:, 1])).size:
         raise listing.fault(loops[0], f"vertex {edges[loops[0], 0] + 1} lists itself, but METIS has no loops")
     return listing.graph(if_one_way="METIS lists each edge at both ends")

@@ -70,20 +70,19 @@ def _name_unless_table(source: Source, by_suffix: str | None) -> str | None:
     return "graph6" if lines and all(map(graph6.fits, lines)) else None
 
 
-def _read_table(source: Source) -> Graph:
+def _read_table(table: Table) -> Graph:
     """Nothing marks an edge list, a Gset file or a METIS file but the shape of its rows."""
-    table = Table(source)
     try:
-        return gset.read(source) if gset.fits(table) else edge_list.read(source, may_have_counts=True)
+        return gset.read(table) if gset.fits(table) else edge_list.read(table, may_have_counts=True)
     except InputError:
-        if not all(len(row.fields) == 2 for row in table.untitled) and _is_metis(source):
-            raise source.fault(None, "this looks like a METIS file; if so, give the format metis") from None
+        if not all(len(row.fields) == 2 for row in table.untitled) and _is_metis(table):
+            raise table.fault(None, "this looks like a METIS file; if so, give the format metis") from None
         raise
 
 
-def _is_metis(source: Source) -> bool:
+def _is_metis(table: Table) -> bool:
     try:
-        metis.read(source)
+        metis.read(table)
     except CavitasError:
         return False
     return True
