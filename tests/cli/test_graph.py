@@ -1,3 +1,4 @@
+import io
 from pathlib import Path
 
 import networkx as nx
@@ -63,6 +64,13 @@ def test_labels_cannot_drive_the_terminal(cavitas):
     Path("graph.csv").write_text("source,target\na\x1b[2J,b\n")
     status, out, _ = cavitas("graph graph.csv")
     assert (status, "\x1b" in out, "\\x1b[2J" in out) == (0, False, True)
+
+
+def test_labels_on_a_terminal_that_lacks_their_letters(cavitas, monkeypatch):
+    Path("graph.csv").write_text("source,target\nZoë,Al\n", encoding="utf-8")
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(shown := io.BytesIO(), encoding="ascii"))
+    assert cavitas("graph graph.csv").status == 0
+    assert b"Zo\\xeb" in shown.getvalue()
 
 
 @pytest.mark.parametrize(

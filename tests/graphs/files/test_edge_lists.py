@@ -80,7 +80,8 @@ def test_numbers_of_any_size_are_labels(read):
 
 
 def test_snap_counts_add_isolated_vertices(read):
-    assert read("# Nodes: 4 Edges: 2\n0 1\n1 3\n").degrees.tolist() == [1, 2, 1, 0]
+    assert read("# Nodes: 4 Edges: 2\n0 1\n1 3\n").degrees.tolist() == [1, 2, 0, 1]
+    assert read("# Nodes: 4 Edges: 1\n2 3\n").labels == range(1, 5)
 
 
 @pytest.mark.parametrize(
@@ -181,6 +182,7 @@ def test_gset_keeps_isolated_vertices(read):
         ("gi|5,gi|6\n", "what separates the fields"),
         ("# Nodes: 3 Edges: 3\n1 2\n2 3\n", "line 1: this comment announces 3 edges, but 2 follow"),
         ("# Nodes: 2 Edges: 2\n1 2\n2 3\n", "line 1: this comment announces 2 vertices"),
+        ("# Nodes: 3 Edges: 1\n1 9\n", "line 1: this comment announces 3 vertices"),
         ("*Vertices 3\n*Edges\n1 2\n", "Pajek"),
         ("% bip unweighted\n1 1\n1 2\n", "bipartite"),
         ("3 2\n2\n1 3\n2\n", "looks like a METIS file"),

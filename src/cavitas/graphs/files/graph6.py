@@ -10,7 +10,7 @@ from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
 
 MAX_DENSE_VERTICES = 5_000  # graph6 has a bit for every pair
-_MAX_SPARSE_BYTES = 20_000_000
+_MAX_SPARSE_BYTES = 15_000_000
 
 _HEADER = rb"(?:>>(?:graph|sparse)6<<)?"
 _CODE = re.compile(_HEADER + rb"(:?)(~~[?-~]{6}|~[?-}][?-~]{2}|[?-}])([?-~]*)")

@@ -1,8 +1,9 @@
 """SNAP's comment `# Nodes: 5242 Edges: 28980`, which exposes an edge list that is cut short."""
 
 import re
-from itertools import count, islice
 from typing import NamedTuple
+
+import numpy as np
 
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.table import Table
@@ -33,15 +34,15 @@ def announced(table: Table) -> Counts | None:
 
 
 def checked_graph(listing: Listing, counts: Counts) -> Graph:
-    """Vertices that are announced but in no edge are isolated, and take the lowest numbers that are free."""
+    """If the numbers fit 1 .. n or 0 .. n-1, those that are in no edge are isolated vertices."""
     line, n, edges = counts
     graph = listing.graph() if edges <= len(listing) else None
     if graph is None or edges not in (len(listing), len(graph.edges)):
         raise listing.source.fault(line, f"this comment announces {edges} edges, but {len(listing)} follow")
     if graph.n == n:
         return graph
-    if graph.n > n or listing.has_names:
-        raise listing.source.fault(line, f"this comment announces {n} vertices, but the edges have {graph.n}")
-    taken = set(graph.labels)
-    free = (number for number in count(1) if number not in taken)
-    return Graph(n, graph.edges, graph.weights, labels=[*graph.labels, *islice(free, n - graph.n)])
+    for labels in () if listing.has_names else (range(1, n + 1), range(n)):
+        if graph.labels[0] in labels and graph.labels[-1] in labels:
+            vertices = np.array(graph.labels) - labels.start
+            return Graph(n, vertices[graph.edges], graph.weights, labels=labels)
+    raise listing.source.fault(line, f"this comment announces {n} vertices, but the edges have {graph.n}")

@@ -106,9 +106,7 @@ class Table:
             start, line = end, line + int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n"))) - 1
 
     def _block(self, line: int, text: bytes) -> Block:
-        fields, line_ends = self._split(text)
-        if b'"' in text:
-            fields, line_ends = self._unquote(line, text, fields, line_ends)
+        fields, line_ends = self._split_quoted(line, text) if b'"' in text else self._split(text)
         filled = fields.ends > fields.starts
         firsts = np.append(0, line_ends[:-1])
         if filled.all():
@@ -121,19 +119,23 @@ class Table:
         rows = np.flatnonzero(line_ends > firsts)
         return Block(fields, firsts[rows], (line_ends - firsts)[rows], line + rows)
 
-    def _split(self, text: bytes) -> tuple[Fields, Indices]:
+    def _split(self, text: bytes, *, pair_quotes: bool = False) -> tuple[Fields, Indices]:
         """All fields, empty ones too, and how many there are up to the end of each line."""
         text = b"".join([MARGIN, text, MARGIN])
         characters = np.frombuffer(text, np.uint8)
-        is_cut = characters == ord("\n")
+        is_cut = np.zeros(len(text), bool)
         for mark in self.separator or _BLANKS:
             is_cut |= characters == mark
-        cuts = np.flatnonzero(is_cut)
+        if pair_quotes:
+            is_cut &= ~np.logical_xor.accumulate(characters == ord('"'))
+        cuts = np.flatnonzero(is_cut | (characters == ord("\n")))
         fields = Fields(text, cuts[:-1] + 1, cuts[1:])
         line_ends = np.flatnonzero(characters.take(fields.ends) == ord("\n")) + 1
         return _trimmed(fields) if self.separator else fields, line_ends
 
-    def _unquote(self, line: int, text: bytes, fields: Fields, line_ends: Indices) -> tuple[Fields, Indices]:
+    def _split_quoted(self, line: int, text: bytes) -> tuple[Fields, Indices]:
+        """Quotes that only enclose fields pair up in order. Any others need a pattern, which is slower."""
+        fields, line_ends = self._split(text, pair_quotes=True)
         opens, closes = (fields.characters[at] == ord('"') for at in (fields.starts, fields.ends - 1))
         quoted = opens & closes & (fields.lengths > 1)
         if 2 * quoted.sum() == text.count(b'"'):

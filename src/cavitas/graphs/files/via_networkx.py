@@ -14,8 +14,8 @@ from cavitas.graphs.files.numerals import to_number
 from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
 
-# NetworkX takes up to a kilobyte for each vertex and edge.
-MAX_MARKUP_BYTES = 300_000_000
+# NetworkX takes about a kilobyte for each vertex and edge, or 35 times the size of a GraphML file.
+MAX_MARKUP_BYTES = 200_000_000
 MAX_ELEMENTS = 5_000_000
 _DIRECTED = "the file declares a directed graph, so save it as an undirected one"
 
