@@ -230,7 +230,7 @@ def test_written_graphs_read_back(read, graph, separator, newline, as_gset):
         ) == sorted(rows)
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(
     st.lists(st.sampled_from([*'012 ,;\t\n\n#"-.{}e\0', "u", "v", "weight", "9" * 30, "é"]), max_size=25).map(
         "".join

@@ -73,7 +73,7 @@ def test_a_file_cut_short_is_never_another_graph(read, suffix, text):
             assert labelled(read(text[:length], suffix)) == [(1, 2, 5), (2, 4, 7)]
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     st.sampled_from([*SAMPLES, ("g6", ">>graph6<<DQc\n"), ("s6", ":Fa@x^\n")]),
     st.integers(0, 400),

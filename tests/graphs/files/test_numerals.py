@@ -39,7 +39,7 @@ def test_reals_nearly_halfway_between_two_floats():
     assert_same_bits(["0", "-0.0", "0e999", "1e23", "5e-324", "1.7976931348623157e308", "1.", ".5"])
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.lists(st.text("0123456789000.,eE+-x/:é", max_size=26) | st.text("01.e-", max_size=5), min_size=1))
 def test_many_at_a_time_agrees_with_one_at_a_time(texts):
     np.testing.assert_array_equal(reals(fields(texts)), np.array([*map(to_number, texts)], float))

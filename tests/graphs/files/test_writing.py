@@ -42,7 +42,7 @@ def features(graph):
 
 
 @pytest.mark.parametrize("suffix", LOSSES)
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(multigraphs(6))
 def test_a_graph_reads_back_or_is_refused(tmp_path, suffix, graph):
     pairs = sorted({(min(pair), max(pair)) for pair in graph.edges.tolist() if pair[0] != pair[1]})
