@@ -1,11 +1,23 @@
 """Cavitas sets the cavity (Bethe) method beside the truth, exact or sampled with honest error bars."""
 
-from cavitas import hamming, ising
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from cavitas.errors import CavitasError, InputError, NotConverged, TooLarge
-from cavitas.estimate import Estimate
-from cavitas.graphs.ensembles import configuration_model, erdos_renyi, is_exactly_uniform, random_regular
-from cavitas.graphs.files.reading import read_graph
-from cavitas.graphs.graph import Graph, as_graph
+
+if TYPE_CHECKING:
+    from cavitas import hamming, ising, plots
+    from cavitas.estimate import Estimate
+    from cavitas.graphs import (
+        Graph,
+        as_graph,
+        configuration_model,
+        erdos_renyi,
+        is_exactly_uniform,
+        random_regular,
+        read_graph,
+        write_graph,
+    )
 
 __version__ = "0.1.0"
 
@@ -22,6 +34,21 @@ __all__ = [
     "hamming",
     "is_exactly_uniform",
     "ising",
+    "plots",
     "random_regular",
     "read_graph",
+    "write_graph",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that the command line is ready for Ctrl-C before anything slow is loaded."""
+    if name in ("hamming", "ising", "plots"):
+        return import_module(f"cavitas.{name}")
+    if name in __all__:
+        return getattr(import_module("cavitas.estimate" if name == "Estimate" else "cavitas.graphs"), name)
+    raise AttributeError(f"module 'cavitas' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -118,3 +118,9 @@ def test_ctrl_c_ends_a_run_that_shows_progress():
             shown += screen.read(1000)
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
+
+
+def test_a_private_file_stays_private(cavitas):
+    Path("result.csv").touch(mode=0o600)
+    assert cavitas("ising theory --degree 3 --beta 1 --out result.csv").status == 0
+    assert Path("result.csv").stat().st_mode & 0o777 == 0o600

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from cavitas import CavitasError, NotConverged, __version__
+from cavitas.cli.graph import graph
 from cavitas.cli.hamming.count import count
 from cavitas.cli.hamming.entropy import entropy
 from cavitas.cli.ising.landscape import landscape
 from cavitas.cli.ising.theory import theory
 from cavitas.cli.terminal import printable, progress_bar
 
-BAD_INPUT, NOT_CONVERGED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+BAD_INPUT, NOT_CONVERGED, PIPE_CLOSED = 2, 3, 141
 
 app = App(
     name="cavitas",
@@ -36,9 +37,10 @@ _hamming = App(
 _hamming.command(entropy)
 _hamming.command(count)
 app.command(_hamming)
+app.command(graph)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def run(arguments: Sequence[str] | None = None) -> int:
     sys.set_int_max_str_digits(100_000)  # counts of codes can be long
     try:
         with progress_bar():
@@ -54,9 +56,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os._exit(PIPE_CLOSED)
     except OSError as error:
         os._exit(_fail(f"cannot write the output: {error.strerror}", BAD_INPUT))
-    except KeyboardInterrupt:
-        # A normal exit would wait for the worker threads, one of which may be compiling.
-        os._exit(_fail("interrupted", INTERRUPTED))
     return 0
 
 
