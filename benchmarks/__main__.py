@@ -9,6 +9,7 @@ NAMES = (
     "kawasaki",
     "landscape",
     "random_graphs",
+    "graph_files",
     "startup",
     "large_landscape",
     "cold_landscapes",
@@ -17,6 +18,11 @@ NAMES = (
     "belief_propagation",
     "predictions",
     "large_predictions",
+    "code_counts",
+    "sphere_populations",
+    "sphere_predictions",
+    "sphere_reach",
+    "length_eight",
 )
 
 print(machine())

@@ -50,7 +50,7 @@ def with_cotengra(graph: cv.Graph, trials: int) -> float | None:
 
 
 def with_dwave(graph: cv.Graph) -> float | None:
-    model = dimod.BinaryQuadraticModel.from_ising({}, {(u, v): -0.5 for u, v in graph.edges.tolist()})
+    model = dimod.BinaryQuadraticModel.from_ising({}, dict.fromkeys(graph.edges.tolist(), -0.5))
     try:
         samples = TreeDecompositionSampler().sample(model, beta=BETA, num_reads=1, marginals=False)
     except ValueError:  # the treewidth that it finds is past its limit

@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
-from cavitas.cli.app import main
+from cavitas.cli import app
 
 
 class Outcome(NamedTuple):
@@ -21,7 +21,7 @@ def cavitas(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(command, *more):
-        status = main([*command.split(), *more])
+        status = app.run([*command.split(), *more])
         return Outcome(status, *capsys.readouterr())
 
     return run

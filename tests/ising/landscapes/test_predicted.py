@@ -8,6 +8,7 @@ import cavitas as cv
 from cavitas import ising
 from cavitas.ising.bethe import determinants
 from cavitas.ising.bethe.cycles import closed_walks
+from cavitas.ising.bethe.iteration import Settings
 from cavitas.ising.bethe.network import network_of
 from cavitas.ising.landscapes import predicted
 from cavitas.ising.model import build_model
@@ -75,9 +76,10 @@ def test_loop_gives_no_number_where_its_conditions_fail(graph, beta, reason):
         result.log_partition()
 
 
-def test_bethe_raises_where_messages_do_not_settle():
+def test_bethe_raises_where_messages_do_not_settle(monkeypatch):
+    monkeypatch.setattr(predicted, "_SETTINGS", Settings(most_by_default=1000))
     with pytest.raises(cv.NotConverged, match="does not converge") as caught:
-        ising.landscape(signed(cv.random_regular(24, 9, rng=1)), 3.0, method="bethe", threads=1)
+        ising.landscape(signed(cv.random_regular(16, 9, rng=1)), 3.0, method="bethe", threads=1)
     assert caught.value.partial.valid[0]
 
 

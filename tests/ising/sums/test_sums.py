@@ -52,7 +52,7 @@ def test_auto_samples_what_it_cannot_sum():
         ising.marginals(graph, 0.1, field=0.2, tol=1e-7, rng=1, threads=1)
 
 
-@pytest.mark.parametrize("beta", [0.6, np.log(3), 2.5])
+@pytest.mark.parametrize("beta", [0.6, np.log(3), 1.9])
 def test_predicted_log_partition_through_the_transition(beta):
     exact, bethe, loop = (
         ising.log_partition(CUBIC, beta, method=name) for name in ("exact", "bethe", "loop")

@@ -16,7 +16,7 @@ from cavitas.ising.bethe.network import Network, Reals
 Search: TypeAlias = Generator[float, None, Beliefs]
 
 _DAMPINGS = (0.0, 0.5, 0.9)  # by default, the next is tried whenever progress stalls
-_MOST_ITERATIONS, _FEWEST_ITERATIONS, _MOST_MESSAGES = 100_000, 2_000, 2e10
+_FEWEST_ITERATIONS, _MOST_MESSAGES = 1_000, 2e10
 _PATIENCE = 100  # iterations in which the change must reach a new low, or the messages move on steadily
 _FIRM = 20.0  # the log odds of a start that must still yield to the field
 _ROOT_STEPS = 2000  # enough to bisect the whole range of doubles
@@ -26,7 +26,8 @@ _ROOT_STEPS = 2000  # enough to bisect the whole range of doubles
 class Settings:
     damping: float | None = None
     tol: float = 1e-10
-    max_iterations: int | None = None
+    max_iterations: int | None = None  # the user's, in place of every rule for giving up
+    most_by_default: int = 50_000
 
 
 def settle_freely(network: Network, start: Reals, settings: Settings) -> Search:
@@ -70,7 +71,7 @@ def settle_at(network: Network, k: int, start: Reals, settings: Settings) -> Sea
 def _iterate(messages: Messages, update: Callable[[float], float], settings: Settings) -> Search:
     network = messages.network
     affordable = int(_MOST_MESSAGES / (len(network.reverse) + 1))
-    limit = settings.max_iterations or max(_FEWEST_ITERATIONS, min(affordable, _MOST_ITERATIONS))
+    limit = settings.max_iterations or max(_FEWEST_ITERATIONS, min(affordable, settings.most_by_default))
     dampings = list(_DAMPINGS) if settings.damping is None else [settings.damping]
     lowest, lowest_at, travelled, waypoint = math.inf, 0, 0.0, None
     for iteration in range(1, limit + 1):

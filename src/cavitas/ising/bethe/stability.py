@@ -38,7 +38,7 @@ def spectral_radius(network: Network, coefficients: Reals) -> float:
 def leading_modes(
     network: Network, coefficients: Reals, count: int, negligible: float = 0.0, wanted: int | None = None
 ) -> Modes:
-    """By iterating `count` vectors. It stops once `wanted` modes are resolved, or the rest is `negligible`."""
+    """By iterating `count` vectors, until `wanted` modes are resolved or the rest is `negligible`."""
     weights = network.on_core(coefficients)
     if not weights.any():
         return Modes(np.empty(0), 0.0)

@@ -56,7 +56,10 @@ def _marginals(
     tables = _new_tables(plan, doubled, 2 * room)
     _store(tables, 0, _leaf_log_weights(plan, fields, 0))
     _store(tables, offsets[-1] + room, np.zeros(1))  # nothing lies outside the root
-    run_tasks(_ACTIVITY, [contract(tables, np.concatenate([steps, _steps_back(steps, len(fields))]))], 1)
+    # Nothing outside an isolated vertex depends on it, so its twin is constant.
+    _store(tables, room, np.zeros(2 * len(fields)))
+    is_joined = np.bincount(plan.ends.ravel(), minlength=len(fields)) > 0
+    run_tasks(_ACTIVITY, [contract(tables, np.concatenate([steps, _steps_back(steps, is_joined)]))], 1)
     return _magnetizations(tables, len(fields), offsets[-1], room)
 
 
@@ -81,14 +84,15 @@ def _leaf_log_weights(plan: Plan, fields: NDArray[np.float64], state: int) -> ND
     ]
 
 
-def _steps_back(steps: Indices, n: int) -> Indices:
+def _steps_back(steps: Indices, is_joined: NDArray[np.bool_]) -> Indices:
     """What lies outside a factor is the other factor times what lies outside their product."""
     first, second, product = steps[::-1].T
     twin = steps[-1, 2] + 1
     back = np.column_stack([first, product + twin, second + twin, second, product + twin, first + twin])
     back = back.reshape(-1, 3)
-    is_edge = (back[:, 2] >= twin + n) & (back[:, 2] <= twin + len(steps))
-    return back[~is_edge]
+    is_wanted = np.arange(twin) > len(steps)  # every product, and of the leaves only the joined vertices
+    is_wanted[: len(is_joined)] = is_joined
+    return back[is_wanted[back[:, 2] - twin]]
 
 
 def _store(tables: Tables, start: int, log_weights: NDArray[np.float64]) -> None:

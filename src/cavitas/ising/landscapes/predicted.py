@@ -26,7 +26,7 @@ _EVEN_STEPS, _END_GROWTH = 16, 4  # the first grid: even, with steps that shrink
 _TOLERANCE = 2e-3  # of an interpolated value. It is tested before the last halving, so the error is far less.
 _FINEST_GAP = 1 / 256  # of n: how closely the edge of a range without values is located
 _MOST_NODES = 600
-_SETTINGS = Settings(tol=1e-11)
+_SETTINGS = Settings(tol=1e-11, most_by_default=4_000)
 _UNSETTLED = "belief propagation does not converge"
 _BETHE, _LOOP = 0, 1
 

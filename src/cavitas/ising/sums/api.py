@@ -16,7 +16,7 @@ from cavitas.ising.landscapes.api import METHODS, default_tol, true_landscape
 from cavitas.ising.requests import Field, check_model_size, checked_effort
 
 _MARGINAL_TOL = 0.01
-_NEGLIGIBLE_WEIGHT = 1e-6  # the share of the Bethe Z at values of k where the loop correction may fail
+_NEGLIGIBLE_WEIGHT = 1e-3  # the share of the Bethe Z at values of k where the loop correction may fail
 
 
 @dataclass(frozen=True, repr=False)

@@ -44,6 +44,7 @@ def sample_landscape(
         whole = _shifted(whole, model.baseline)
         if failure:
             raise NotConverged(failure, whole)
+        assert whole.stderr is not None
         if whole.stderr.max() <= tol:
             return whole
         part_tol *= _MARGIN * tol / whole.stderr.max()
@@ -69,7 +70,7 @@ def _sample_each(
 
 def _shifted(product: Landscape, baseline: NDArray[np.float64]) -> Landscape:
     """With the baseline added. Where exact components dominate, rounding is the larger error."""
-    assert product.replicates is not None
+    assert product.replicates is not None and product.stderr is not None
     rounding = 64 * np.finfo(float).eps * (np.abs(product.log_z).max() + np.abs(baseline).max())
     stderr = np.where(product.stderr > 0, np.maximum(product.stderr, rounding), 0)
     return replace(
