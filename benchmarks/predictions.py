@@ -30,8 +30,8 @@ def main() -> None:
             ratio = show(f"5 cubic graphs, n = {n}", graphs, beta)
             if (n, beta) == (90, 0.6):
                 report("  loop is closer at every k by", f"{ratio:.0f}x", "100x")
-    for beta in 0.6, 1.3:
-        show("cubic, n = 2000", [cv.random_regular(2000, 3, rng=0)], beta, 0.005)
+    for beta, tol in (0.6, 0.005), (1.2, 0.02):
+        show("cubic, n = 2000", [cv.random_regular(2000, 3, rng=0)], beta, tol)
     show("degree 10, n = 2000", [cv.random_regular(2000, 10, rng=0)], 0.32, 0.005)
     cubic = cv.random_regular(90, 3, rng=0)
     others = {

@@ -34,7 +34,7 @@ def test_the_main_job(cavitas):
 
 
 def test_a_drawn_seed_is_reported_and_repeats_the_run(cavitas):
-    command = "ising landscape --nodes 40 --degree 3 --beta -0.5 --json --replicates"
+    command = "ising landscape --nodes 40 --degree 3 --beta -0.5 --method sampled --json --replicates"
     first = cavitas(command).json()
     assert cavitas(f"{command} --seed {first['seed']}").json() == first
     assert not first["theory"]["limit_is_proved"]

@@ -87,8 +87,8 @@ def test_each_component_takes_its_own_best_phase():
 
 def test_no_convergence_raises():
     with pytest.raises(cv.NotConverged, match="did not converge") as caught:
-        ising.belief_propagation(signed(cv.random_regular(2000, 10, rng=1)), 3.0, k=900)
-    assert caught.value.partial.magnetizations.shape == (2000,)
+        ising.belief_propagation(signed(cv.random_regular(300, 10, rng=1)), 3.0, k=130, damping=0)
+    assert caught.value.partial.magnetizations.shape == (300,)
     with pytest.raises(cv.NotConverged, match="after 2 iterations"):
         ising.belief_propagation(CUBIC, 1.0, field=0.1, max_iterations=2)
 

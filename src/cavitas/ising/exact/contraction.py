@@ -164,7 +164,7 @@ def _multiply_wide_polynomials(tables: Tables, places: NDArray[np.uint64], block
 def _multiply_polynomials(
     tables: Tables, places: NDArray[np.uint64], block: Block, start: int, length: int, group: int, fresh: bool
 ) -> None:
-    """Each `group` of states adds up to one polynomial, 64 terms of which stay in registers until it is done."""
+    """Each `group` of states adds up to one polynomial, whose terms stay in registers, 64 at a time."""
     values, address = tables.mantissas, tables.mantissas.ctypes.data
     for leader in range(0, block.states, group):
         target = start + np.int64(places[_PRODUCT, leader])
@@ -176,7 +176,7 @@ def _multiply_polynomials(
                     block.first + np.int64(places[_FIRST, state]),
                     block.second + np.int64(places[_SECOND, state]),
                 )
-                shift = block.product + np.int64(places[_PRODUCT, state]) - target - lowest
+                shift = int(block.product + np.int64(places[_PRODUCT, state]) - target - lowest)
                 for term in range(max(0, 1 - block.long - shift), min(block.short, PART_LANES - shift)):
                     lanes = _lanes_below(shift + term + block.long) & ~_lanes_below(shift + term)
                     row = row + values[np.uint64(i + term)] * load_row(address, j - shift - term, lanes)

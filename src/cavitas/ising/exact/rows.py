@@ -1,4 +1,4 @@
-"""Loads and stores of up to 64 consecutive doubles. A compiler's loop spends most of a short row on its ends."""
+"""Loads and stores of up to 64 consecutive doubles. A plain loop spends most of a short row on its ends."""
 
 from llvmlite import ir
 from numba import types

@@ -16,7 +16,7 @@ from cavitas.ising.landscapes.api import METHODS, default_tol, true_landscape
 from cavitas.ising.requests import Field, check_model_size, checked_effort
 
 _MARGINAL_TOL = 0.01
-_NEGLIGIBLE_WEIGHT = 1e-3  # the share of the Bethe Z at values of k where the loop correction may fail
+_NEGLIGIBLE_WEIGHT = 0.01  # the share of the Bethe Z at values of k where the loop correction may fail
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,7 +86,7 @@ def _corrected_log_partition(graph: Graph, beta: float, field: Field, threads: i
         return belief_propagation(graph, beta, field=field).log_z
     bethe, loop = predict_landscapes(model, True, threads)
     weights = np.exp(bethe.log_z - np.nanmax(bethe.log_z))
-    if weights[~loop.valid].sum() < _NEGLIGIBLE_WEIGHT:
+    if weights[~loop.valid].sum() < _NEGLIGIBLE_WEIGHT * weights.sum():
         loop = replace(loop, log_z=np.where(loop.valid, loop.log_z, -np.inf))
     return loop.log_partition().value
 
