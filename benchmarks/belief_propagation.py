@@ -1,5 +1,6 @@
 """Messages per second beside pgmax, on one core. PGMAX_PYTHON names an interpreter that has pgmax."""
 
+import gc
 import os
 import resource
 import subprocess
@@ -55,11 +56,13 @@ def measure(program: str, n: int, degree: int, iterations: int) -> None:
     rng = np.random.default_rng(1)
     edges = cv.random_regular(n, degree, rng=rng).edges
     graph, fields = cv.Graph(n, edges, rng.choice([-1, 1], len(edges))), 0.1 * rng.normal(size=n)
+    del edges
     began = time.process_time()
     run = {"ours": ours, "pgmax": pgmax}[program](graph, fields)
     set_up = time.process_time() - began
 
     def seconds(count: int) -> float:
+        gc.collect()  # the exception that ended the last run still holds its arrays
         began = time.process_time()
         run(count)
         return time.process_time() - began

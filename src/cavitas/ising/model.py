@@ -83,7 +83,8 @@ def build_model(graph: Graph, beta: float, field: Field, *, centred: bool = True
     one_way = scipy.sparse.csr_array(
         (graph.weights[proper], graph.edges[proper].T.astype(np.int32)), shape=(n, n)
     )
-    strengths = (one_way + one_way.T) * beta
+    strengths = one_way + one_way.T
+    strengths.data *= beta
     strengths.eliminate_zeros()
     strengths.sort_indices()
     baseline = beta * graph.weights.sum() - fields.sum() + uniform * (2.0 * np.arange(n + 1) - n)

@@ -1,5 +1,6 @@
 """What a fixed point of the messages says: marginals, correlations and the Bethe free energy."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,13 +81,12 @@ class Beliefs:
             )
         return values
 
-    def _edge_blocks(self) -> list[NDArray[np.intp]]:
+    def _edge_blocks(self) -> Iterator[NDArray[np.intp]]:
         """One entry of each edge."""
         reverse = self.network.reverse
-        blocks = (
-            np.arange(start, min(start + _BLOCK, len(reverse))) for start in range(0, len(reverse), _BLOCK)
-        )
-        return [block[reverse[block] > block] for block in blocks]
+        for start in range(0, len(reverse), _BLOCK):
+            block = np.arange(start, min(start + _BLOCK, len(reverse)))
+            yield block[reverse[block] > block]
 
     def _cavities(self, entries: NDArray[np.intp]) -> tuple[Reals, Reals]:
         """The log odds of the two ends, without this edge."""

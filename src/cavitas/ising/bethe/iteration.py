@@ -94,7 +94,7 @@ def _iterate(messages: Messages, update: Callable[[float], float], settings: Set
             waypoint, travelled = position, 0.0
 
     log_odds = 2 * (network.model.fields + messages.field) + messages.received()
-    beliefs = Beliefs(network, messages.logarithms(), messages.field, log_odds, iteration)
+    beliefs = Beliefs(network, messages.take_logarithms(), messages.field, log_odds, iteration)
     if not change <= settings.tol:
         raise NotConverged(
             f"belief propagation did not converge: after {iteration:,} iterations, with damping "

@@ -113,7 +113,7 @@ def _eliminate_greedily(
 def narrowest_sweep(strengths: scipy.sparse.csr_array, tries: int) -> Indices:
     """The best of some sweeps that always add as few vertices as they can to the frontier. Each costs n^2."""
     n = strengths.shape[0]
-    ties = np.random.default_rng(0).integers(1 << _TIE_BITS, size=(tries, n), dtype=np.int64)
+    ties = np.random.default_rng(0).integers(1 << _TIE_BITS, size=(tries, n))
     keys = (np.diff(strengths.indptr) + 1).astype(np.int64) * _GROWTH + (ties << _VERTEX_BITS) + np.arange(n)
     orders, costs = np.empty((tries, n), np.int32), np.zeros(tries)
     offsets, neighbours = strengths.indptr.astype(np.int32), strengths.indices.astype(np.int32)
