@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from cyclopts import Parameter, Token
 
 from cavitas import Graph, InputError, is_exactly_uniform, random_regular, read_graph
-from cavitas.graphs.files.formats import FORMATS
+from cavitas.graphs.files.catalog import FORMATS
 
 
 def _whole_number(_kind: Any, tokens: list[Token]) -> int:

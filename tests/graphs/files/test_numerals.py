@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cavitas.graphs.files.fields import MARGIN, Fields
-from cavitas.graphs.files.numerals import digits, reals, to_number
+from cavitas.graphs.files.bulk.fields import MARGIN, Fields
+from cavitas.graphs.files.bulk.numerals import digits, reals, to_number
 
 
 def fields(texts):

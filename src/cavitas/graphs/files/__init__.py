@@ -1,5 +1,5 @@
 """Graph files.
 
-`reading` and `writing` are the entry points, and `formats` lists the formats, which have a module each. Text
-goes from a `source` through a `table` to `fields`, which `numerals` and `vertices` convert many at a time.
+`reading` and `writing` are the entry points, and `catalog` lists the `formats`. A format turns a `source`
+into a `listing` of edges, which makes them undirected. The tabular ones share `rows`, built on `bulk`.
 """

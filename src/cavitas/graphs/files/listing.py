@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.errors import InputError
-from cavitas.graphs.files.fields import Indices, Mask
+from cavitas.graphs.files.bulk.fields import Indices, Mask
 from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
 

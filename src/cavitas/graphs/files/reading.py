@@ -7,10 +7,10 @@ from pathlib import Path
 
 from cavitas import checks
 from cavitas.errors import CavitasError, InputError
-from cavitas.graphs.files import dimacs, edge_list, graph6, gset, matrix_market, metis
-from cavitas.graphs.files.formats import FORMATS, checked_name, name_by_suffix, single
+from cavitas.graphs.files.catalog import FORMATS, checked_name, name_by_suffix, single
+from cavitas.graphs.files.formats import dimacs, edge_list, graph6, gset, matrix_market, metis
+from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.files.source import Source, load
-from cavitas.graphs.files.table import Table
 from cavitas.graphs.graph import Graph
 
 _OPENING_BYTES = 2**16

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from cavitas.errors import InputError
-from cavitas.graphs.files.formats import FEATURES, FORMATS, checked_name, name_by_suffix
+from cavitas.graphs.files.catalog import FEATURES, FORMATS, checked_name, name_by_suffix
 from cavitas.graphs.graph import Graph, GraphLike, as_graph
 from cavitas.saving import write_whole
 

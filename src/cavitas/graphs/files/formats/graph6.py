@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from cavitas.errors import TooLarge
-from cavitas.graphs.files import via_networkx
+from cavitas.graphs.files.formats import via_networkx
 from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cavitas.graphs.files.edge_rows import read_numbered_rows, write_edge_rows
-from cavitas.graphs.files.table import Row, Table
+from cavitas.graphs.files.rows.edge_rows import read_numbered_rows, write_edge_rows
+from cavitas.graphs.files.rows.table import Row, Table
 from cavitas.graphs.graph import Graph
 
 PROBLEM = re.compile(rb"^[ \t]*p[ \t]+([a-z]+)[ \t]+(\d{1,30})[ \t]+(\d{1,30})[ \t]*$", re.I | re.MULTILINE)

@@ -3,7 +3,7 @@
 import re
 from statistics import mode
 
-from cavitas.graphs.files.column_names import ends_among
+from cavitas.graphs.files.rows.column_names import ends_among
 from cavitas.graphs.files.source import Source
 
 QUOTED = rb'"((?:[^"\n]|"")*)"'

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 from xml.parsers.expat import ErrorString
 
 from cavitas.errors import InputError
-from cavitas.graphs.files import via_networkx
+from cavitas.graphs.files.bulk.vertices import numbers_if_all_are
+from cavitas.graphs.files.formats import via_networkx
 from cavitas.graphs.files.source import Source
-from cavitas.graphs.files.vertices import numbers_if_all_are
 from cavitas.graphs.graph import Graph
 
 _NAMESPACE = "{http://graphml.graphdrawing.org/xmlns}"

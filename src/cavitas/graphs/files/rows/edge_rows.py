@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.graphs.files import vertices
-from cavitas.graphs.files.fields import Fields
+from cavitas.graphs.files.bulk import vertices
+from cavitas.graphs.files.bulk.fields import Fields
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.table import Block, Row, Table
-from cavitas.graphs.files.weights import Weights
+from cavitas.graphs.files.rows.table import Block, Row, Table
+from cavitas.graphs.files.rows.weights import Weights
 from cavitas.graphs.graph import Graph
 
 _ROWS_AT_ONCE = 2**16

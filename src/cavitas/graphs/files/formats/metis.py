@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cavitas.graphs.files.fields import Indices
+from cavitas.graphs.files.bulk.fields import Indices
+from cavitas.graphs.files.bulk.numerals import digits
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.numerals import digits
-from cavitas.graphs.files.table import COMMENT_LINE, Block, Table
-from cavitas.graphs.files.weights import Weights
+from cavitas.graphs.files.rows.table import COMMENT_LINE, Block, Table
+from cavitas.graphs.files.rows.weights import Weights
 from cavitas.graphs.graph import Graph
 
 _FLAGS = (0, 1, 10, 11, 100, 101, 110, 111)  # as digits: sizes of vertices, their weights, weights of edges

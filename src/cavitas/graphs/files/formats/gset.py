@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from cavitas.graphs.files.column_names import ends_among
-from cavitas.graphs.files.edge_rows import read_numbered_rows, write_edge_rows
-from cavitas.graphs.files.table import Table
+from cavitas.graphs.files.rows.column_names import ends_among
+from cavitas.graphs.files.rows.edge_rows import read_numbered_rows, write_edge_rows
+from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.graph import Graph
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cavitas.errors import InputError
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.table import SPREADSHEET_ERROR, Row, Table
+from cavitas.graphs.files.rows.table import SPREADSHEET_ERROR, Row, Table
 
 _HASHTAG_ROW = re.compile(rb'\n"?#\w')
 

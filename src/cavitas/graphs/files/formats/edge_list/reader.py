@@ -1,24 +1,19 @@
-"""Edge lists: `u v` or `u v weight` in each row, perhaps under titles, column names or SNAP's counts."""
+"""Reading an edge list: find where its edges start, read them, then refuse what is ambiguous."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
-from cavitas.errors import InputError
-from cavitas.graphs.files import ambiguities, headings, snap
-from cavitas.graphs.files.edge_rows import positional_columns, read_edge_rows, write_edge_rows
+from cavitas.graphs.files.formats.edge_list import ambiguities, headings, snap
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.source import Source
-from cavitas.graphs.files.table import Table
+from cavitas.graphs.files.rows.edge_rows import positional_columns, read_edge_rows
+from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.graph import Graph
 
 # What NetworkX's write_edgelist puts after the vertices.
 _ATTRIBUTES = re.compile(rb"\{(?<=[\s,;|]\{)(?:'.*)?\}[ \t]*$", re.MULTILINE)
 _WEIGHT_ATTRIBUTE = re.compile(rb"'weight': (?:np\.\w+\()?([^,)}]*)")
 # A spreadsheet would run such a cell, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[-+=@]")
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
-_NEEDS_QUOTES = re.compile(r'[ ,;|"{}]')
+FORMULA = re.compile(r"'*[-+=@]")
 
 
 def read(table: Table, *, may_have_counts: bool = False) -> Graph:
@@ -67,42 +62,5 @@ def _with_plain_weights(table: Table) -> Table:
 def _without_apostrophes(listing: Listing) -> Listing:
     if b"'" not in listing.source.data:
         return listing
-    names = [name.removeprefix("'") if _FORMULA.match(name) else name for name in map(str, listing.labels)]
+    names = [name.removeprefix("'") if FORMULA.match(name) else name for name in map(str, listing.labels)]
     return replace(listing, labels=names) if len(set(names)) == len(names) else listing
-
-
-def write(graph: Graph, separator: str) -> Iterator[str]:
-    """Spaces go with SNAP's counts, which other programs skip; commas and tabs with a row of column names."""
-    columns = ["source", "target", "weight"] if graph.is_weighted else ["source", "target"]
-    heading = (snap.comment(graph) if separator == " " else separator.join(columns)) + "\n"
-    is_numbered = all(type(label) is int for label in graph.labels)
-    cells = graph.labels if is_numbered else [_cell(str(label), separator) for label in graph.labels]
-    rows = write_edge_rows(graph, cells, weighted=graph.is_weighted, separator=separator)
-    text = "".join([heading, *rows])
-    if not is_numbered:
-        _check_reads_back(graph, text)
-    yield text
-
-
-def _cell(name: str, separator: str) -> str:
-    if _CONTROL.search(name):
-        raise _cannot_hold(f"the label {name!r:.40}")
-    if separator != " " and _FORMULA.match(name):
-        name = f"'{name}"
-    return '"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name
-
-
-def _check_reads_back(graph: Graph, text: str) -> None:
-    """Names can look like comments, headers or numbers. Reading them is the one sure test."""
-    try:
-        copy = read(Table(Source("the file", text.encode())))
-    except InputError as error:
-        raise _cannot_hold(f"these labels, which would not read back ({error})") from None
-    if lost := set(map(str, graph.labels)).difference(map(str, copy.labels)):
-        raise _cannot_hold(f"the label {min(lost)!r:.40}")
-    if len(copy.edges) != len(graph.edges):
-        raise _cannot_hold("labels that look like comments or column names")
-
-
-def _cannot_hold(what: str) -> InputError:
-    return InputError(f"an edge list cannot hold {what}; renumber the vertices, or use gml")

@@ -5,9 +5,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.graphs.files.fields import Fields, Indices
-from cavitas.graphs.files.numerals import reals
-from cavitas.graphs.files.table import Table
+from cavitas.graphs.files.bulk.fields import Fields, Indices
+from cavitas.graphs.files.bulk.numerals import reals
+from cavitas.graphs.files.rows.table import Table
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cavitas.graphs.files.fields import MARGIN, Fields, Indices, Mask
-from cavitas.graphs.files.numerals import to_number
-from cavitas.graphs.files.separators import QUOTED, find_separator
+from cavitas.graphs.files.bulk.fields import MARGIN, Fields, Indices, Mask
+from cavitas.graphs.files.bulk.numerals import to_number
+from cavitas.graphs.files.rows.separators import QUOTED, find_separator
 from cavitas.graphs.files.source import Source
 
 SAMPLE_ROWS = 200

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.graphs.files.fields import Fields, Indices, Mask, Words, spare_bits
+from cavitas.graphs.files.bulk.fields import Fields, Indices, Mask, Words, spare_bits
 
 _INTEGER = re.compile(r"[-+]?\d{1,100}", re.ASCII)
 _DECIMAL = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)

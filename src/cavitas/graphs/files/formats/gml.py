@@ -4,9 +4,9 @@ import re
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from cavitas.graphs.files import via_networkx
+from cavitas.graphs.files.bulk.vertices import numbers_if_all_are
+from cavitas.graphs.files.formats import via_networkx
 from cavitas.graphs.files.source import Source
-from cavitas.graphs.files.vertices import numbers_if_all_are
 from cavitas.graphs.graph import Graph
 
 _TEXT = r'"[^"]*"|#.*'

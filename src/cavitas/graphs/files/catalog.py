@@ -9,9 +9,9 @@ from typing import TypeAlias
 import numpy as np
 
 from cavitas import checks
-from cavitas.graphs.files import dimacs, edge_list, gml, graph6, graphml, gset, matrix_market, metis
+from cavitas.graphs.files.formats import dimacs, edge_list, gml, graph6, graphml, gset, matrix_market, metis
+from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.files.source import Source
-from cavitas.graphs.files.table import Table
 from cavitas.graphs.graph import Graph
 
 Reader: TypeAlias = Callable[[Source, int | None], Graph]  # given the index of the graph, if one was chosen

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.errors import InputError
-from cavitas.graphs.files.fields import Fields, Indices, Words, spare_bits
-from cavitas.graphs.files.numerals import digits, to_number
+from cavitas.graphs.files.bulk.fields import Fields, Indices, Words, spare_bits
+from cavitas.graphs.files.bulk.numerals import digits, to_number
 
 _LONG = 0xFF  # starts the key of a long name; UTF-8 never has this byte
 _MIXER = 0x9E3779B97F4A7C15

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from cavitas.errors import TooLarge
-from cavitas.graphs.files.column_names import WEIGHT, is_called
+from cavitas.graphs.files.bulk.numerals import to_number
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.numerals import to_number
+from cavitas.graphs.files.rows.column_names import WEIGHT, is_called
 from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
 

@@ -4,10 +4,10 @@ import re
 from statistics import mode
 from typing import NamedTuple
 
-from cavitas.graphs.files.column_names import BOOKKEEPING, WEIGHT, ends_among, is_called
-from cavitas.graphs.files.edge_rows import Columns
-from cavitas.graphs.files.numerals import to_number
-from cavitas.graphs.files.table import Row, Table
+from cavitas.graphs.files.bulk.numerals import to_number
+from cavitas.graphs.files.rows.column_names import BOOKKEEPING, WEIGHT, ends_among, is_called
+from cavitas.graphs.files.rows.edge_rows import Columns
+from cavitas.graphs.files.rows.table import Row, Table
 
 
 class Opening(NamedTuple):

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cavitas.graphs.files.edge_rows import Columns, read_numbered_rows, write_edge_rows
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.table import Row, Table
-from cavitas.graphs.files.weights import Weights
+from cavitas.graphs.files.rows.edge_rows import Columns, read_numbered_rows, write_edge_rows
+from cavitas.graphs.files.rows.table import Row, Table
+from cavitas.graphs.files.rows.weights import Weights
 from cavitas.graphs.graph import Graph
 
 BANNER = re.compile(rb'^[ \t"]*%+[ \t]*MatrixMarket(.*)', re.IGNORECASE | re.MULTILINE)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.table import Table
+from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.graph import Graph
 
 _COUNTS = re.compile(rb'[#%][ \t]*nodes:\s*(\d[\d,]{0,30})[\s;|"]+edges:\s*(\d[\d,]{0,30})', re.IGNORECASE)
