@@ -1,3 +1,4 @@
+import bz2
 import contextlib
 import csv
 import io
@@ -240,3 +241,12 @@ def test_any_text_gives_a_graph_or_a_cavitas_error(read, text):
     for name in None, "gset":
         with contextlib.suppress(cv.CavitasError):
             assert read(text, format=name).n >= 1
+
+
+def test_joined_files_keep_their_vertices(read):
+    assert read("a b\nb c\n".encode("utf-8-sig") + "c a\n".encode("utf-8-sig")).labels == ("a", "b", "c")
+
+
+def test_other_archives_must_be_unpacked(read):
+    with pytest.raises(cv.InputError, match="unpack the file"):
+        read(bz2.compress(b"0 1\n"))

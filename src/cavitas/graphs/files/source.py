@@ -1,12 +1,9 @@
 """The contents of a file, and faults that name it."""
 
-import codecs
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +11,9 @@ from cavitas.errors import InputError, TooLarge
 from cavitas.graphs.graph import check_size
 
 MAX_FILE_BYTES = 2_000_000_000
+_PIECE_BYTES = 2**28
 _GZIP_MAGIC = b"\x1f\x8b"
+_NOT_TEXT = "this is not UTF-8 text, plain or gzipped; unpack the file, or save it as UTF-8 text"
 
 
 @dataclass(frozen=True)
@@ -52,56 +51,29 @@ class Source:
 
     def as_text(self) -> Self:
         """Checked to be UTF-8, with plain spaces, and a plain newline after every line."""
-        data = self.data.removeprefix(codecs.BOM_UTF8)
-        if not data.isascii():
-            try:
-                data.decode()
-            except UnicodeDecodeError as error:
-                raise self._not_text(error.start) from None
-            data = data.replace("\N{NO-BREAK SPACE}".encode(), b" ")
-        if b"\0" in data:
-            raise self._not_text(data.index(b"\0"))
-        if b"\r" in data:
-            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return type(self)(self.name, data if data.endswith(b"\n") else data + b"\n")
-
-    def _not_text(self, offset: int) -> InputError:
-        return self.fault(self.line_at(offset), "this is not UTF-8 text; save the file as UTF-8")
+        try:
+            text = io.TextIOWrapper(io.BytesIO(self.data), "utf-8-sig").read()
+        except UnicodeDecodeError as error:
+            raise self.fault(error.object.count(b"\n", 0, error.start) + 1, _NOT_TEXT) from None
+        if "\0" in text:
+            raise self.fault(self.line_at(self.data.index(b"\0")), _NOT_TEXT)
+        # Files that were joined keep a byte-order mark at each joint.
+        text = text.replace("\N{BYTE ORDER MARK}", "").replace("\N{NO-BREAK SPACE}", " ")
+        return replace(self, data=(text if text.endswith("\n") else text + "\n").encode())
 
 
 def load(path: Path) -> Source:
     """The bytes of a file, expanded if it is gzipped."""
-    with _naming_failures(path):
-        size = path.stat().st_size
-        _check_bytes(path, size)
-        with path.open("rb") as file:
-            data = file.read(size or MAX_FILE_BYTES + 1)  # a pipe has no size
-        _check_bytes(path, len(data))
-        return Source(str(path), _expand(path, data) if data.startswith(_GZIP_MAGIC) else data)
-
-
-def _expand(path: Path, packed: bytes) -> bytes:
-    modest = MAX_FILE_BYTES // 10
-    with gzip.open(io.BytesIO(packed)) as file:
-        if len(data := file.read(modest)) < modest:
-            return data
-        # Only expanding tells the size. Seeking does so without keeping anything.
-        size = file.seek(MAX_FILE_BYTES + 1)
-        _check_bytes(path, size)
-        file.seek(0)
-        return file.read(size)
-
-
-def _check_bytes(path: Path, size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise TooLarge(f"{path} holds more than the limit of {MAX_FILE_BYTES / 1e9:g} GB of text")
-
-
-@contextmanager
-def _naming_failures(path: Path) -> Iterator[None]:
+    pieces: list[bytes] = []
     try:
-        yield
+        with path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP_MAGIC) else file
+            while piece := stream.read(_PIECE_BYTES):
+                pieces.append(piece)
+                if sum(map(len, pieces)) > MAX_FILE_BYTES:
+                    raise TooLarge(f"{path} holds more than the limit of {MAX_FILE_BYTES / 1e9:g} GB of text")
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise InputError(f"{path}: the gzip data is cut short or damaged") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    return Source(str(path), b"".join(pieces))
