@@ -261,3 +261,13 @@ def test_public_collections(name, count):
     expected = nx.read_graph6(path) if name.endswith("g6") else nx.read_sparse6(path)
     for index in range(0, count, 59):
         assert numbered(cv.read_graph(path, index=index)) == numbered(expected[index])
+
+
+def test_undirected_markup_may_list_both_directions(read):
+    assert labelled(read(graphml(NODES + edge(1, 2) + edge(2, 1)))) == [(1, 2, 1)]
+    edges = "edge [source 1 target 2] edge [source 2 target 1] edge [source 4 target 3]"
+    assert labelled(read(f"graph [ directed 0 {GML_NODES} {edges} ]")) == [(1, 2, 1), (3, 4, 1)]
+    with pytest.raises(cv.InputError, match="other direction, with another weight"):
+        read(graphml(NODES + edge(1, 2, 3) + edge(2, 1, 4), WEIGHT_KEY))
+    with pytest.raises(cv.InputError, match="declares a directed graph"):
+        read(graphml(NODES + '<edge source="1" target="2" directed="true"/>'))

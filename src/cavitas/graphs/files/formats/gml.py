@@ -11,6 +11,7 @@ from cavitas.graphs.graph import Graph
 
 _TEXT = r'"[^"]*"|#.*'
 _GRAPH = re.compile(rf"{_TEXT}|\b(graph\s*\[)")
+_DIRECTED = re.compile(rf"{_TEXT}|\b(directed)\b")
 # igraph writes 1e-05, which NetworkX takes for the number 1 and an attribute e.
 _BARE_EXPONENT = re.compile(rf"{_TEXT}|(?<![\w.])(\d+)(?=[eE][-+]?\d)")
 
@@ -25,11 +26,13 @@ def read(source: Source, index: int | None) -> Graph:
     start = openings[chosen].end()
     end = openings[chosen + 1].start() if openings[chosen + 1 :] else len(text)
     body = _BARE_EXPONENT.sub(lambda match: f"{match[1]}.0" if match[1] else match[0], text[start:end])
+    body = _DIRECTED.sub(lambda match: "declared" if match[1] else match[0], body)
     # Other programs write parallel edges without announcing them. The blank lines keep the line numbers.
-    graph = "\n" * text.count("\n", 0, start) + "graph [ multigraph 1 " + body
+    graph = "\n" * text.count("\n", 0, start) + "graph [ directed 1 multigraph 1 " + body
     with via_networkx.parsing(source, "GML"):
         parsed = nx.parse_gml(graph.split("\n"), label=None)
-    return via_networkx.from_networkx(source, parsed, numbers_if_all_are(_labels(parsed)))
+    labels = numbers_if_all_are(_labels(parsed))
+    return via_networkx.from_networkx(source, parsed, labels, directed=bool(parsed.graph.get("declared")))
 
 
 def _labels(parsed: Any) -> list[Hashable]:

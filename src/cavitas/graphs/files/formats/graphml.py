@@ -25,7 +25,10 @@ def read(source: Source, index: int | None) -> Graph:
     graphs = root.findall(f"{_NAMESPACE}graph")
     element = graphs[source.pick(len(graphs), index)]
     edges = _checked_edges(source, element)
+    directed = element.get("edgedefault") == "directed"
+    element.set("edgedefault", "directed")
     for number, edge in enumerate(edges):
+        directed |= edge.attrib.pop("directed", None) in ("true", "1")
         edge.set("id", str(number))  # parallel edges with the same id would become one
     for key in root.iter(f"{_NAMESPACE}key"):
         key.attrib.setdefault("attr.name", key.get("id", ""))
@@ -34,7 +37,7 @@ def read(source: Source, index: int | None) -> Graph:
     with via_networkx.parsing(source, "GraphML"):
         reader = GraphMLReader(force_multigraph=True, edge_key_type=str)
         parsed = reader.make_graph(element, *reader.find_graphml_keys(root))
-    return via_networkx.from_networkx(source, parsed, numbers_if_all_are(parsed))
+    return via_networkx.from_networkx(source, parsed, numbers_if_all_are(parsed), directed=directed)
 
 
 def _parse(source: Source) -> ElementTree.Element:

@@ -38,16 +38,19 @@ def parsing(source: Source, name: str, line: int | None = None) -> Iterator[None
         raise source.fault(line, f"this {name} is malformed or cut short: {error!s:.200}") from None
 
 
-def from_networkx(source: Source, parsed: Any, labels: Sequence[Hashable]) -> Graph:
-    """`labels` are for the nodes, in their order."""
+def from_networkx(
+    source: Source, parsed: Any, labels: Sequence[Hashable], *, directed: bool = False
+) -> Graph:
+    """`labels` are for the nodes, in their order. `directed` is what the file declares.
+
+    Markup is parsed as directed in any case, so that an edge listed in both directions can be recognised.
+    """
     source.check_size(None, len(labels), 0)
     index = {node: vertex for vertex, node in enumerate(parsed)}
     entries = list(parsed.edges(data=True))
     edges = np.array([(index[tail], index[head]) for tail, head, _ in entries], np.int64).reshape(-1, 2)
     weights = _weights(source, entries, parsed.graph.get("edge_default"))
-    if parsed.is_directed():
-        return Listing(source, labels, edges, weights, None).graph(if_one_way=_DIRECTED)
-    return Graph(len(labels), edges, weights, labels=labels)
+    return Listing(source, labels, edges, weights, None).graph(if_one_way=_DIRECTED if directed else None)
 
 
 def _weights(source: Source, entries: list[tuple[Any, Any, dict[str, Any]]], defaults: Any) -> Any:
