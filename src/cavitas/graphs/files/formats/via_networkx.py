@@ -10,7 +10,7 @@ import numpy as np
 from cavitas.errors import TooLarge
 from cavitas.graphs.files.bulk.numerals import to_number
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.rows.column_names import WEIGHT, is_called
+from cavitas.graphs.files.rows.column_names import weight_attribute
 from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
 
@@ -56,12 +56,8 @@ def from_networkx(
 def _weights(source: Source, entries: list[tuple[Any, Any, dict[str, Any]]], defaults: Any) -> Any:
     defaults = defaults if isinstance(defaults, dict) else {}
     present = set(defaults).union(*(attributes for _, _, attributes in entries))
-    names = sorted(name for name in present if is_called(WEIGHT, name))
-    if not names:
+    if not (name := weight_attribute(source, present)):
         return None
-    if len(names) > 1 and "weight" not in names:
-        raise source.fault(None, f"is {names[0]!r} or {names[1]!r} the weight? Name one of them 'weight'")
-    name = "weight" if "weight" in names else names[0]
     weights = []
     for tail, head, attributes in entries:
         value = attributes.get(name, defaults.get(name, 1))

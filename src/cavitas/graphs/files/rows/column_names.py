@@ -1,7 +1,9 @@
 """The usual names for the parts of an edge. Case, spaces and punctuation do not matter."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+from cavitas.graphs.files.source import Source
 
 _END = "(node|vertex|id)?(id)?"
 SOURCE = re.compile(f"(source|src|from|start|tail){_END}|(node|vertex|id|[uvn])[1a]|[ui]")
@@ -20,3 +22,13 @@ def ends_among(names: Sequence[str]) -> tuple[int, int] | None:
         [index for index, name in enumerate(names) if is_called(usual, name)] for usual in (SOURCE, TARGET)
     )
     return (sources[0], targets[0]) if sources and targets else None
+
+
+def weight_attribute(source: Source, attributes: Iterable[str]) -> str | None:
+    """Which of the edges' attributes is the weight, if any."""
+    names = sorted({name for name in attributes if is_called(WEIGHT, name)})
+    if "weight" in names:
+        return "weight"
+    if len(names) > 1:
+        raise source.fault(None, f"is {names[0]!r} or {names[1]!r} the weight? Name one of them 'weight'")
+    return names[0] if names else None

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from cavitas.graphs.files.formats.edge_list import ambiguities, headings, snap
 from cavitas.graphs.files.listing import Listing
+from cavitas.graphs.files.rows.column_names import weight_attribute
 from cavitas.graphs.files.rows.edge_rows import positional_columns, read_edge_rows
 from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.graph import Graph
 
 # What NetworkX's write_edgelist puts after the vertices.
 _ATTRIBUTES = re.compile(rb"\{(?<=[\s,;|]\{)(?:'.*)?\}[ \t]*$", re.MULTILINE)
-_WEIGHT_ATTRIBUTE = re.compile(rb"'weight': (?:np\.\w+\()?([^,)}]*)")
+_KEY = re.compile(rb"'([^'\n]*)': ")
 # A spreadsheet would run such a cell, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[-+=@]")
 
@@ -45,15 +46,17 @@ def read(table: Table, *, may_have_counts: bool = False) -> Graph:
 
 def _with_plain_weights(table: Table) -> Table:
     """With each of NetworkX's dictionaries replaced by the weight in it."""
-    if not table.sample or not table.sample[-1].fields[-1].endswith("}"):
+    if not any(row.fields[-1].endswith("}") for row in table.sample):
         return table
     # The two usual forms need no pattern, which saves most of the time.
     data = table.source.data.replace(b" {}\n", b" 1\n")
     if data.count(b"}") == data.count(b" {'weight': ") == data.count(b": ") and b"(" not in data:
         data = data.replace(b" {'weight': ", b" ").replace(b"}", b"")
+    name = weight_attribute(table.source, map(bytes.decode, set(_KEY.findall(data)))) or "weight"
+    value = re.compile(rb"'%b': (?:np\.\w+\()?([^,)}]*)" % re.escape(name.encode()))
 
     def weight(attributes: re.Match[bytes]) -> bytes:
-        found = _WEIGHT_ATTRIBUTE.search(attributes[0])
+        found = value.search(attributes[0])
         return found[1] if found else b"1"
 
     return Table(replace(table.source, data=_ATTRIBUTES.sub(weight, data)))
