@@ -187,6 +187,10 @@ def test_gset_keeps_isolated_vertices(read):
         ("# Nodes: 3 Edges: 1\n1 9\n", "line 1: this comment announces 3 vertices"),
         ("0 1 {'J': 2, 'value': 3}\n", "is 'J' or 'value' the weight"),
         ("0 1 {'weight': 3}\n1 2 {'weight': 2", "line 2: expected 3 fields"),
+        ("source,target\n#a,b\nb,c\n", "line 2: is this a comment or an edge"),
+        ("a %b\n%b c\nc a\n", "line 2: is this a comment or an edge"),
+        ("source,target\na,Room # 5\na,Room # 6\n", "line 2: does # start a comment, or belong to 'Room'"),
+        ("source\ttarget\nx\tC\nx\tC #\n", "line 3: does # start a comment"),
         ("*Vertices 3\n*Edges\n1 2\n", "Pajek"),
         ("% bip unweighted\n1 1\n1 2\n", "bipartite"),
         ("3 2\n2\n1 3\n2\n", "looks like a METIS file"),
@@ -253,3 +257,8 @@ def test_joined_files_keep_their_vertices(read):
 def test_other_archives_must_be_unpacked(read):
     with pytest.raises(cv.InputError, match="unpack the file"):
         read(bz2.compress(b"0 1\n"))
+
+
+def test_plain_comments_among_names(read):
+    graph = read('#made,by,me\nu,v,w\na,"Room # 5",1 # near\n# a,c,3\n#next\na,b,2\n')
+    assert labelled(graph) == [("Room # 5", "a", 1), ("a", "b", 2)]

@@ -6,10 +6,13 @@ import unicodedata
 import numpy as np
 
 from cavitas.errors import InputError
+from cavitas.graphs.files.bulk.numerals import to_number
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.table import SPREADSHEET_ERROR, Row, Table
 
-_HASHTAG_ROW = re.compile(rb'\n"?#\w')
+_TAG_ROW = re.compile(rb'\n"?(#|%|//)\w.*')
+# The last field before a comment, where that is not in quotes.
+_BEFORE_COMMENT = rb'\n(?![ \t]*(?:#|%%|//))(?:.*%b)?([^"\n%b]*) #(?:[ \t][^"\n]*)?(?=\n)'
 
 
 def check_is_not_counts(first: Row, listing: Listing) -> None:
@@ -84,19 +87,41 @@ def check_accents(listing: Listing) -> None:
             raise listing.fault(listing.first_entry(index), message)
 
 
-def check_hash_signs(listing: Listing) -> None:
-    """#N/A is a missing name. Where names such as #tag occur, rows with one first pass for comments."""
-    source = listing.source
-    if b"#" not in source.data:
+def check_spreadsheet_errors(listing: Listing) -> None:
+    """#N/A is a missing name."""
+    if b"#" not in listing.source.data:
         return
-    tags = {name: index for index, name in enumerate(map(str, listing.labels)) if name[0] == "#"}
-    for name, index in tags.items():
-        if re.match(SPREADSHEET_ERROR, name[1:].encode()):
+    for index, name in enumerate(map(str, listing.labels)):
+        if name[0] == "#" and re.match(SPREADSHEET_ERROR, name[1:].encode()):
             raise listing.fault(
                 listing.first_entry(index), f"{name!r:.40} is a spreadsheet's error, not a vertex"
             )
-    if tags and (skipped := _HASHTAG_ROW.search(b"\n" + source.data)):
-        raise source.fault(
-            source.line_at(skipped.start()),
-            f"is this a comment or an edge? Rename the vertices that start with #, such as {min(tags)!r:.40}",
-        )
+
+
+def check_comments_are_not_edges(table: Table, top: Row, listing: Listing) -> None:
+    """A row that starts with a name such as #tag passes for a comment. `top` is the header or first edge."""
+    data = b"\n" + table.source.data
+    if not (rows := list(_TAG_ROW.finditer(data))):
+        return
+    initials = {str(name)[0] for name in listing.labels}
+    start, mark = table.offset(top.line), table.separator
+    for row in rows:
+        is_like_an_edge = mark and row.start() > start and row[0].count(mark) >= len(top.fields) - 1
+        if is_like_an_edge or chr(row[1][0]) in initials:
+            raise table.fault(
+                table.source.line_at(row.start()),
+                f"is this a comment or an edge? Put a space after {row[1].decode()}, or rename the vertex",
+            )
+
+
+def check_comments_are_not_names(table: Table) -> None:
+    """Where names may hold spaces, `Room # 5` would be cut to `Room`."""
+    data, mark = table.source.data, table.separator
+    if not mark or b" #" not in data:
+        return
+    for row in re.finditer(_BEFORE_COMMENT % (re.escape(mark), mark), b"\n" + data):
+        if (field := row[1].decode().strip()) and to_number(field) is None:
+            raise table.fault(
+                table.source.line_at(row.start()),
+                f"does # start a comment, or belong to {field!r:.40}? Put quotes around the name",
+            )

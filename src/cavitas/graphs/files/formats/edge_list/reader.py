@@ -37,7 +37,9 @@ def read(table: Table, *, may_have_counts: bool = False) -> Graph:
         if is_bare:
             ambiguities.check_is_not_header(first, listing)
         ambiguities.check_accents(listing)
-        ambiguities.check_hash_signs(listing)
+        ambiguities.check_spreadsheet_errors(listing)
+        ambiguities.check_comments_are_not_edges(table, header or first, listing)
+        ambiguities.check_comments_are_not_names(table)
         listing = _without_apostrophes(listing) if table.separator else listing
     elif is_bare and may_have_counts:
         ambiguities.check_is_not_counts(first, listing)
