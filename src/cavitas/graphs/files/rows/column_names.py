@@ -9,7 +9,7 @@ _END = "(node|vertex|id)?(id)?"
 SOURCE = re.compile(f"(source|src|from|start|tail){_END}|(node|vertex|id|[uvn])[1a]|[ui]")
 TARGET = re.compile(f"(target|tgt|dst|dest|destination|to|end|head){_END}|(node|vertex|id|[uvn])[2b]|[vj]")
 WEIGHT = re.compile("(edge)?(weights?|value|coupling|strength|sign)|[wj](ij)?")
-BOOKKEEPING = re.compile("|id|index|label|type")
+BOOKKEEPING = re.compile("|id|index|label|type|unnamed0")
 
 
 def is_called(usual: re.Pattern[str], name: str) -> bool:

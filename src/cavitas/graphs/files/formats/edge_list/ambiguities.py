@@ -24,7 +24,7 @@ def check_is_not_counts(first: Row, listing: Listing) -> None:
 
     match first.counts:
         case [n, m] if len(rest):
-            fits = largest() <= n and (len(rest) == m or largest() + 1 < m)
+            fits = largest() <= n and (len(rest) <= m or largest() + 1 < m)
         case [n, _]:
             fits = n > 2
         case [n, columns, m]:  # a matrix without its banner
@@ -48,9 +48,16 @@ def is_an_edge_after_all(header: Row, body: Listing) -> bool:
     return recurs
 
 
-def check_is_not_header(first: Row, listing: Listing) -> None:
-    """Two names that occur nowhere else may as well be the names of the columns."""
-    if len(first.fields) == 2 and len(listing) > 1 and listing.edges[1:].min() > listing.edges[0].max():
+def check_is_not_header(table: Table, first: Row, listing: Listing) -> None:
+    """Two names that occur nowhere else may as well name the columns. So may pandas' default, `0,1,2`."""
+    is_default = table.separator in (b",", b"\t") and first.fields in (["0", "1"], ["0", "1", "2"])
+    if len(listing) < 2 or not (is_default or (listing.has_names and len(first.fields) == 2)):
+        return
+    stands_alone = not any((listing.edges[1:] == end).any() for end in listing.edges[0])
+    is_only_whole_weight = (
+        listing.weights is not None and len(listing) > 3 and (listing.weights[1:] % 1).all()
+    )
+    if stands_alone or (is_default and is_only_whole_weight):
         raise _header_or_edge(first, listing)
 
 

@@ -9,6 +9,9 @@ from cavitas.graphs.files.rows.column_names import BOOKKEEPING, WEIGHT, ends_amo
 from cavitas.graphs.files.rows.edge_rows import Columns
 from cavitas.graphs.files.rows.table import Row, Table
 
+# In a comment: words, anything between blanks, or anything between separators.
+_COLUMN_NAMES = [re.compile(pattern) for pattern in (r"\w+", r"\w\S*", r"\w[^\t,;|]*")]
+
 
 class Opening(NamedTuple):
     titles: list[Row]
@@ -48,11 +51,14 @@ def opening(table: Table) -> Opening:
 
 
 def commented_header(table: Table, first_edge: Row) -> Row | None:
-    """A comment such as `# source target weight`, just above the edges."""
-    above = table.source.data[: table.offset(first_edge.line)].rstrip()
-    comment = above.rpartition(b"\n")[2].decode()
-    row = Row(table.source.line_at(len(above)), re.findall(r"\w+", comment))
-    return row if len(row.fields) == len(first_edge.fields) and _names_both_ends(row) else None
+    """The last comment above the edges that reads like `# source target weight`."""
+    above = table.source.data[: table.offset(first_edge.line)].decode().split("\n")
+    for line, comment in reversed(list(enumerate(above, 1))):
+        for name in _COLUMN_NAMES:
+            row = Row(line, name.findall(comment))
+            if len(row.fields) == len(first_edge.fields) and _names_both_ends(row):
+                return row
+    return None
 
 
 def named_columns(table: Table, header: Row) -> Columns:

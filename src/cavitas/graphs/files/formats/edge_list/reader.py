@@ -34,8 +34,6 @@ def read(table: Table, *, may_have_counts: bool = False) -> Graph:
             listing = read_edge_rows(table, header.line, positional_columns(table, header))
         else:
             ambiguities.check_header_does_not_recur([header.fields[end] for end in columns.ends], listing)
-        if is_bare:
-            ambiguities.check_is_not_header(first, listing)
         ambiguities.check_accents(listing)
         ambiguities.check_spreadsheet_errors(listing)
         ambiguities.check_comments_are_not_edges(table, header or first, listing)
@@ -43,6 +41,8 @@ def read(table: Table, *, may_have_counts: bool = False) -> Graph:
         listing = _without_apostrophes(listing) if table.separator else listing
     elif is_bare and may_have_counts:
         ambiguities.check_is_not_counts(first, listing)
+    if is_bare:
+        ambiguities.check_is_not_header(table, first, listing)
     return snap.checked_graph(listing, counts) if counts else listing.graph()
 
 
