@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from cavitas.graphs.files.formats.edge_list import ambiguities, headings, snap
+from cavitas.graphs.files.formats.edge_list import ambiguities, counts, headings
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.column_names import weight_attribute
 from cavitas.graphs.files.rows.edge_rows import positional_columns, read_edge_rows
@@ -20,12 +20,12 @@ FORMULA = re.compile(r"'*[-+=@]")
 def read(table: Table, *, may_have_counts: bool = False) -> Graph:
     """With `may_have_counts`, a first row that fits as the numbers of vertices and edges is refused."""
     table = _with_plain_weights(table)
-    counts = snap.announced(table)
+    announced = counts.announced(table)
     titles, header, first = headings.opening(table)
     names = header or headings.commented_header(table, first)
     columns = headings.named_columns(table, names) if names else positional_columns(table, first)
     listing = read_edge_rows(table, first.line, columns)
-    is_bare = not names and not counts
+    is_bare = not names and not announced
 
     if listing.has_names:
         if not header:
@@ -43,7 +43,7 @@ def read(table: Table, *, may_have_counts: bool = False) -> Graph:
         ambiguities.check_is_not_counts(first, listing)
     if is_bare:
         ambiguities.check_is_not_header(table, first, listing)
-    return snap.checked_graph(listing, counts) if counts else listing.graph()
+    return counts.checked_graph(listing, announced) if announced else listing.graph()
 
 
 def _with_plain_weights(table: Table) -> Table:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cavitas.errors import InputError
-from cavitas.graphs.files.formats.edge_list import snap
+from cavitas.graphs.files.formats.edge_list import counts
 from cavitas.graphs.files.formats.edge_list.reader import FORMULA, read
 from cavitas.graphs.files.rows.edge_rows import write_edge_rows
 from cavitas.graphs.files.rows.table import Table
@@ -18,7 +18,7 @@ _NEEDS_QUOTES = re.compile(r'[ ,;|"{}]')
 def write(graph: Graph, separator: str) -> Iterator[str]:
     """Spaces go with SNAP's counts, which other programs skip; commas and tabs with a row of column names."""
     columns = ["source", "target", "weight"] if graph.is_weighted else ["source", "target"]
-    heading = (snap.comment(graph) if separator == " " else separator.join(columns)) + "\n"
+    heading = (counts.snap_comment(graph) if separator == " " else separator.join(columns)) + "\n"
     is_numbered = all(type(label) is int for label in graph.labels)
     cells = graph.labels if is_numbered else [_cell(str(label), separator) for label in graph.labels]
     rows = write_edge_rows(graph, cells, weighted=graph.is_weighted, separator=separator)

@@ -1,4 +1,4 @@
-"""SNAP's comment `# Nodes: 5242 Edges: 28980`, which exposes an edge list that is cut short."""
+"""Counts that expose a list cut short: SNAP's `# Nodes: 34 Edges: 78` and KONECT's `% 78 34 34`."""
 
 import re
 from typing import NamedTuple
@@ -9,7 +9,10 @@ from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.graph import Graph
 
-_COUNTS = re.compile(rb'[#%][ \t]*nodes:\s*(\d[\d,]{0,30})[\s;|"]+edges:\s*(\d[\d,]{0,30})', re.IGNORECASE)
+_SNAP = re.compile(
+    rb'[#%][ \t]*nodes:\s*(?P<n>\d[\d,]{0,30})[\s;|"]+edges:\s*(?P<edges>\d[\d,]{0,30})', re.IGNORECASE
+)
+_KONECT = re.compile(rb"% a?sym .*\n% (?P<edges>\d{1,30}) (?P<n>\d{1,30}) (?P=n)\s")
 
 
 class Counts(NamedTuple):
@@ -18,17 +21,17 @@ class Counts(NamedTuple):
     edges: int  # or rows, where both directions are listed
 
 
-def comment(graph: Graph) -> str:
+def snap_comment(graph: Graph) -> str:
     return f"# Nodes: {graph.n} Edges: {len(graph.edges)}"
 
 
 def announced(table: Table) -> Counts | None:
     data = table.source.data
     end = table.offset(table.sample[-1].line) if table.sample else len(data)
-    if not (match := _COUNTS.search(data, 0, end)):
+    if not (match := _SNAP.search(data, 0, end) or _KONECT.match(data)):
         return None
-    n, edges = (int(number.replace(b",", b"")) for number in match.groups())
-    line = table.source.line_at(match.start())
+    n, edges = (int(number.replace(b",", b"")) for number in match.group("n", "edges"))
+    line = table.source.line_at(match.start("n"))
     table.source.check_size(line, n, edges // 2)
     return Counts(line, n, edges)
 
