@@ -201,6 +201,8 @@ def test_gset_keeps_isolated_vertices(read):
         ("# From node\tTo node\tYear\n1\t2\t2020\n", "line 1: is the column 'Year' the weight"),
         ("# source target time(s)\n1 2 55\n", "line 1: is the column 'time.s.' the weight"),
         ("% sym unweighted\n% 5 4 4\n1 2\n2 3\n", "line 2: this comment announces 5 edges, but 2 follow"),
+        ("u,v\n1.23457E+11,5\n1.23457E+11,6\n", "line 2: a spreadsheet has rounded"),
+        ("9.007199254740993e15 1\n", "line 1: vertices are numbered here"),
         ("*Vertices 3\n*Edges\n1 2\n", "Pajek"),
         ("% bip unweighted\n1 1\n1 2\n", "bipartite"),
         ("3 2\n2\n1 3\n2\n", "looks like a METIS file"),

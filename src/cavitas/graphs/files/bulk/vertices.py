@@ -1,5 +1,6 @@
 """From what a file calls its vertices to the numbers 0 .. n-1."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from cavitas.graphs.files.bulk.numerals import digits, to_number
 _LONG = 0xFF  # starts the key of a long name; UTF-8 never has this byte
 _MIXER = 0x9E3779B97F4A7C15
 _BATCH = 2**15
+_ROUNDED = re.compile(r"\d\.\d{1,5}E\+1[1-5]")  # how Excel shows and saves 12 digits or more
 
 
 class Vertices(NamedTuple):
@@ -154,9 +156,11 @@ def numbers_if_most_are(vertices: Vertices, fault_at_end: Callable[[int, str], I
     for name in map(str, vertices.labels):
         number = to_number(name)
         if number is None or (
-            isinstance(number, float) and (number % 1 or abs(number) > 2**53 or "," in name)
+            isinstance(number, float) and (number % 1 or abs(number) >= 2**53 or "," in name)
         ):
             raise fault(f"vertices are numbered here, but {name!r:.40} is no vertex number")
+        if _ROUNDED.fullmatch(name):
+            raise fault(f"a spreadsheet has rounded the vertex number {name!r}; save the column as text")
         if name.isdigit() and (other := spellings.setdefault(int(number), name)) != name:
             raise fault(f"are {other!r} and {name!r} one vertex or two? Spell each number in one way")
         numbers.append(int(number))
