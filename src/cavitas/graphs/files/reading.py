@@ -23,8 +23,8 @@ _SIGNATURES = {
 }
 # These could pass for an edge list under a title, and give the wrong graph.
 _NOT_READ = {
-    "a Pajek file": re.compile(rb"^\*vertices\s+\d", re.IGNORECASE | re.MULTILINE),
-    "a Graphviz file": re.compile(rb"^(strict )?(di)?graph\b.*\{[ \t]*$", re.MULTILINE),
+    "a Pajek file": re.compile(rb"^[ \t]*\*vertices\s+\d", re.IGNORECASE | re.MULTILINE),
+    "a Graphviz file": re.compile(rb"^(strict )?(di)?graph\b.*\s*\{([ \t]*$|.*-[->])", re.MULTILINE),
     "JSON": re.compile(rb'\A\s*(\{\s*"|\[\s*[\[{])'),
     "a bipartite KONECT file, which numbers each side from 1": re.compile(rb"\A% bip "),
 }

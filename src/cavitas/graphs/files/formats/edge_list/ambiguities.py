@@ -10,6 +10,8 @@ from cavitas.graphs.files.bulk.numerals import to_number
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.table import SPREADSHEET_ERROR, Row, Table
 
+# The fields of a row, one on each line.
+_NOTATION = re.compile(r".*\n(<?-+>|:?--+:?)(\n.*)?|[(\[{][^)\]}\n]*\n[^(\[{]*[)\]}](\n.*)?|\d+:\n[\d\n]+")
 _TAG_ROW = re.compile(rb'\n"?(#|%|//)\w.*')
 # The last field before a comment, where that is not in quotes.
 _BEFORE_COMMENT = rb'\n(?![ \t]*(?:#|%%|//))(?:.*%b)?([^"\n%b]*) #(?:[ \t][^"\n]*)?(?=\n)'
@@ -132,3 +134,11 @@ def check_comments_are_not_names(table: Table) -> None:
                 table.source.line_at(row.start()),
                 f"does # start a comment, or belong to {field!r:.40}? Put quotes around the name",
             )
+
+
+def check_is_not_notation(first: Row, listing: Listing) -> None:
+    """Rows such as `1 -> 2`, `(1, 2)` and `1: 2 3` would leave their punctuation in the names."""
+    if _NOTATION.fullmatch("\n".join(first.fields)):
+        raise listing.fault(
+            0, "an edge is two vertices and perhaps a weight, without arrows, brackets or colons"
+        )

@@ -28,6 +28,7 @@ def read(table: Table, *, may_have_counts: bool = False) -> Graph:
     is_bare = not names and not announced
 
     if listing.has_names:
+        ambiguities.check_is_not_notation(first, listing)
         if not header:
             ambiguities.check_titles_are_not_edges(table, titles, listing)
         elif ambiguities.is_an_edge_after_all(header, listing):
