@@ -271,3 +271,7 @@ def test_undirected_markup_may_list_both_directions(read):
         read(graphml(NODES + edge(1, 2, 3) + edge(2, 1, 4), WEIGHT_KEY))
     with pytest.raises(cv.InputError, match="declares a directed graph"):
         read(graphml(NODES + '<edge source="1" target="2" directed="true"/>'))
+
+
+def test_unsigned_matrices(read):
+    assert labelled(read(MATRIX + "coordinate unsigned-integer symmetric\n2 2 1\n2 1 3\n")) == [(1, 2, 3)]

@@ -15,7 +15,9 @@ from cavitas.graphs.files.rows.weights import Weights
 from cavitas.graphs.graph import Graph
 
 BANNER = re.compile(rb'^[ \t"]*%+[ \t]*MatrixMarket(.*)', re.IGNORECASE | re.MULTILINE)
-_KINDS = re.compile(r"matrix (coordinate|array) (real|double|integer|pattern) (general|symmetric)")
+_KINDS = re.compile(
+    r"matrix (coordinate|array) (real|double|integer|unsigned-integer|pattern) (general|symmetric)"
+)
 
 
 def read(table: Table) -> Graph:
