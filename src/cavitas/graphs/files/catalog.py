@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,18 +16,23 @@ from cavitas.graphs.graph import Graph
 
 Reader: TypeAlias = Callable[[Source, int | None], Graph]  # given the index of the graph, if one was chosen
 
-# What a graph may have, and a format may lack.
-FEATURES: dict[str, Callable[[Graph], object]] = {
-    "weights": lambda graph: graph.is_weighted,
-    "weights of 0": lambda graph: not graph.weights.all(),
-    "weights other than whole numbers from 1 to 2^31 - 1": lambda graph: (
-        graph.weights != np.clip(graph.weights.round(), 1, 2**31 - 1)
-    ).any(),
-    "loops": lambda graph: graph.loops,
-    "parallel edges": lambda graph: graph.parallel_edges,
-    "isolated vertices": lambda graph: not graph.degrees.all(),
-}
-_WEIGHTS, _ZERO_WEIGHTS, _REAL_WEIGHTS, _LOOPS, _PARALLEL, _ISOLATED = FEATURES
+
+class Feature(NamedTuple):
+    """What a graph may have, and a format may lack."""
+
+    name: str
+    is_in: Callable[[Graph], object]
+
+
+_WEIGHTS = Feature("weights", lambda graph: graph.is_weighted)
+_ZERO_WEIGHTS = Feature("weights of 0", lambda graph: not graph.weights.all())
+_REAL_WEIGHTS = Feature(
+    "weights other than whole numbers from 1 to 2^31 - 1",
+    lambda graph: (graph.weights != np.clip(graph.weights.round(), 1, 2**31 - 1)).any(),
+)
+_LOOPS = Feature("loops", lambda graph: graph.loops)
+_PARALLEL = Feature("parallel edges", lambda graph: graph.parallel_edges)
+_ISOLATED = Feature("isolated vertices", lambda graph: not graph.degrees.all())
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Format:
     read: Reader
     write: Callable[[Graph], Iterator[str]]
     suffixes: str
-    lacks: tuple[str, ...] = ()
+    lacks: tuple[Feature, ...] = ()
     keeps_labels: bool = False
 
 

@@ -114,17 +114,15 @@ class Listing:
         ends = ascending.searchsorted(ascending[turns + 1], "right")
         counts = turns + 1 - starts
         if (uneven := np.flatnonzero(counts != ends - turns - 1)).size:
-            raise self._mismatch(order[turns[uneven[0]]], order[turns[uneven[0]] + 1], keys)
+            turn = turns[uneven[0]]
+            raise self._mismatch(*(np.flatnonzero(keys == key)[-1] for key in ascending[turn : turn + 2]))
         places = np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts)
         forth, back = order[places], order[places + counts.repeat(counts)]
         if self.weights is not None:
             forth, back = (side[np.lexsort((self.weights[side], keys[side]))] for side in (forth, back))
         return forth, back
 
-    def _mismatch(self, one: int, other: int, keys: Indices | None = None) -> InputError:
-        """Given the keys, it names the last entry in each direction."""
-        if keys is not None:
-            one, other = (np.flatnonzero(keys == keys[entry])[-1] for entry in (one, other))
+    def _mismatch(self, one: int, other: int) -> InputError:
         first, second = sorted((one, other))
         where = (
             f"this edge is on line {line}" if (line := self.line(first)) else f"{self._name(first)} is also"

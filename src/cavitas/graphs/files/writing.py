@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from cavitas.errors import InputError
-from cavitas.graphs.files.catalog import FEATURES, FORMATS, checked_name, name_by_suffix
+from cavitas.graphs.files.catalog import FORMATS, checked_name, name_by_suffix
 from cavitas.graphs.graph import Graph, GraphLike, as_graph
 from cavitas.saving import write_whole
 
@@ -48,7 +48,7 @@ def written_format(path: Path, format: str | None) -> str:
 
 def _check_holds(name: str, graph: Graph) -> None:
     format = FORMATS[name]
-    if lost := [feature for feature in format.lacks if FEATURES[feature](graph)]:
+    if lost := [feature.name for feature in format.lacks if feature.is_in(graph)]:
         raise InputError(
             f"the format {name} cannot hold this graph's {' or '.join(lost)}; gset and graphml can"
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cavitas.graphs.files.rows.edge_rows import read_numbered_rows, write_edge_rows
-from cavitas.graphs.files.rows.table import Row, Table
+from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.graph import Graph
 
 PROBLEM = re.compile(rb"^[ \t]*p[ \t]+([a-z]+)[ \t]+(\d{1,30})[ \t]+(\d{1,30})[ \t]*$", re.I | re.MULTILINE)
@@ -29,7 +29,7 @@ def read(table: Table) -> Graph:
     )
     if another := PROBLEM.search(body) if b"p" in body else None:
         raise source.fault(line + body.count(b"\n", 0, another.start()), "a second graph starts here")
-    listing = read_numbered_rows(Table(replace(source, data=b"\n" * (line - 1) + body)), Row(line, []), n)
+    listing = read_numbered_rows(Table(replace(source, data=b"\n" * (line - 1) + body)), line, n)
     # Files that list both directions count either their lines or their edges.
     if len(listing) in (m, 2 * m):
         graph = listing.graph(if_one_way="the graph is directed" if kind == _ARC_PROBLEM else None)

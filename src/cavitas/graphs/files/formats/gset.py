@@ -17,14 +17,10 @@ def fits(table: Table) -> bool:
 
 
 def read(table: Table) -> Graph:
-    header = next(iter(table.untitled), None)
-    if not header or len(header.counts) != 2:
-        raise table.fault(
-            header.line if header else None, "expected a Gset header: the numbers of vertices and edges"
-        )
+    header = table.counts_header([2], "a Gset header: the numbers of vertices and edges")
     n, m = header.counts
     table.source.check_size(header.line, n, m)
-    listing = read_numbered_rows(table, header, n)
+    listing = read_numbered_rows(table, header.line, n)
     if len(listing) != m:
         raise table.fault(header.line, f"this Gset header announces {m} edges, but {len(listing)} follow")
     return listing.graph()

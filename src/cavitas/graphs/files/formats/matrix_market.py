@@ -37,7 +37,7 @@ def read(table: Table) -> Graph:
         listing = _read_dense(table, header, n, entries)
     else:
         listing = read_numbered_rows(
-            table, header, n, Columns() if is_pattern else Columns(weight=2, width=3)
+            table, header.line, n, Columns() if is_pattern else Columns(weight=2, width=3)
         )
         _check_count(table, header, entries, len(listing))
     if listing.weights is not None and not listing.weights.all():
@@ -50,10 +50,8 @@ def read(table: Table) -> Graph:
 
 
 def _size(table: Table, is_dense: bool, is_general: bool) -> tuple[Row, int, int]:
-    header = next(iter(table.untitled), None)
-    if not header or len(header.counts) != (2 if is_dense else 3):
-        wanted = "rows and columns" if is_dense else "rows, columns and entries"
-        raise table.fault(header.line if header else None, f"expected the matrix's numbers of {wanted}")
+    wanted = "rows and columns" if is_dense else "rows, columns and entries"
+    header = table.counts_header([2 if is_dense else 3], f"the matrix's numbers of {wanted}")
     n, columns, *entries = header.counts
     if n != columns:
         raise table.fault(header.line, f"an adjacency matrix must be square, not {n} by {columns}")

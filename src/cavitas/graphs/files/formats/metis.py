@@ -47,14 +47,11 @@ def read(table: Table) -> Graph:
 
 
 def _header(table: Table) -> _Header:
-    row = next(iter(table.untitled), None)
-    counts = row.counts if row else []
-    if not row or not 2 <= len(counts) <= 4 or (counts[2:] and counts[2] not in _FLAGS):
-        raise table.fault(
-            row.line if row else None,
-            "expected a METIS header: the numbers of vertices and edges, and perhaps flags such as 001",
-        )
-    n, m, flags, constraints = counts + [0] * (4 - len(counts))
+    expected = "a METIS header: the numbers of vertices and edges, and perhaps flags such as 001"
+    row = table.counts_header([2, 3, 4], expected)
+    n, m, flags, constraints = [*row.counts, 0, 0][:4]
+    if flags not in _FLAGS:
+        raise table.fault(row.line, f"expected {expected}")
     table.source.check_size(row.line, n, m)
     vertex_weights = min(max(constraints, 1), len(table.source.data)) if flags // 10 % 10 else 0
     return _Header(row.line, n, m, flags // 100 + vertex_weights, bool(flags % 10))

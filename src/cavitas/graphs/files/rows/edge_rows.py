@@ -78,9 +78,9 @@ def _checked_ends(table: Table, block: Block, columns: Columns) -> Fields:
     return ends
 
 
-def read_numbered_rows(table: Table, header: Row, n: int, columns: Columns | None = None) -> Listing:
+def read_numbered_rows(table: Table, header_line: int, n: int, columns: Columns | None = None) -> Listing:
     """The rows under a header that announces the vertices 1 .. n."""
-    first = next((row for row in table.sample if row.line > header.line), None)
+    first = next((row for row in table.sample if row.line > header_line), None)
     if first is None:
         return Listing(table.source, range(1, n + 1), np.empty((0, 2), np.int64), None, None)
     return read_edge_rows(table, first.line, columns or positional_columns(table, first)).numbered_to(n)

@@ -1,7 +1,7 @@
 """A text file as rows of fields, each row with its line number."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -77,6 +77,13 @@ class Table:
         """The sample, from its first row that starts with a number."""
         start = next((index for index, row in enumerate(self.sample) if row.starts_with_number), SAMPLE_ROWS)
         return self.sample[start:]
+
+    def counts_header(self, lengths: Container[int], expected: str) -> Row:
+        """The row of counts that a format starts with, under any titles."""
+        row = next(iter(self.untitled), None)
+        if row is None or len(row.counts) not in lengths:
+            raise self.fault(row.line if row else None, f"expected {expected}")
+        return row
 
     def _rows(self) -> Iterator[Row]:
         for block in self.blocks(1):
