@@ -281,3 +281,11 @@ def test_other_archives_must_be_unpacked(read):
 def test_plain_comments_among_names(read):
     graph = read('#made,by,me\nu,v,w\na,"Room # 5",1 # near\n# a,c,3\n#next\na,b,2\n')
     assert labelled(graph) == [("Room # 5", "a", 1), ("a", "b", 2)]
+
+
+@pytest.mark.parametrize("n", [4, 300])
+@pytest.mark.parametrize("write", [nx.write_adjlist, nx.write_multiline_adjlist])
+def test_adjacency_lists_from_networkx_are_refused(tmp_path, write, n):
+    write(nx.path_graph(n), tmp_path / "graph.txt")
+    with pytest.raises(cv.InputError, match="line"):
+        cv.read_graph(tmp_path / "graph.txt")

@@ -49,8 +49,12 @@ def read(table: Table, *, may_have_counts: bool = False) -> Graph:
 
 def _with_plain_weights(table: Table) -> Table:
     """With each of NetworkX's dictionaries replaced by the weight in it."""
-    if not any(row.fields[-1].endswith("}") for row in table.sample):
+    if not (first := next((row for row in table.sample if row.fields[-1].endswith("}")), None)):
         return table
+    if len(first.fields) > 1 and first.fields[1].startswith(("{}", "{'")):
+        raise table.fault(
+            first.line, "one vertex precedes these attributes; save the graph with write_edgelist"
+        )
     # The two usual forms need no pattern, which saves most of the time.
     data = table.source.data.replace(b" {}\n", b" 1\n")
     if data.count(b"}") == data.count(b" {'weight': ") == data.count(b": ") and b"(" not in data:
