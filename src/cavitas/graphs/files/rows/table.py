@@ -25,6 +25,11 @@ _BLANKS = b" \t"
 _STAND_INS = b"\xfe\xff"  # for separators inside quotes; UTF-8 never has these bytes
 
 
+def may_have_comments(text: bytes) -> bool:
+    """Far quicker than a pattern."""
+    return b"#" in text or b"%" in text or b"/" in text
+
+
 class Row(NamedTuple):
     line: int
     fields: list[str]
@@ -107,7 +112,7 @@ class Table:
         while start < len(data):
             end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
             text = b"\n" + data[start:end]
-            if b"#" in text or b"%" in text or b"/" in text:
+            if may_have_comments(text):
                 text = _COMMENT_AFTER.sub(b"", COMMENT_LINE.sub(b"\n", text))
             yield line, text
             start, line = end, line + int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n"))) - 1

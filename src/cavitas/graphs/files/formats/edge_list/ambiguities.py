@@ -8,7 +8,7 @@ import numpy as np
 from cavitas.errors import InputError
 from cavitas.graphs.files.bulk.numerals import to_number
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.rows.table import SPREADSHEET_ERROR, Row, Table
+from cavitas.graphs.files.rows.table import SPREADSHEET_ERROR, Row, Table, may_have_comments
 
 # The fields of a row, one on each line.
 _NOTATION = re.compile(r".*\n(<?-+>|:?--+:?)(\n.*)?|[(\[{][^)\]}\n]*\n[^(\[{]*[)\]}](\n.*)?|\d+:\n[\d\n]+")
@@ -109,8 +109,8 @@ def check_spreadsheet_errors(listing: Listing) -> None:
 
 def check_comments_are_not_edges(table: Table, top: Row, listing: Listing) -> None:
     """A row that starts with a name such as #tag passes for a comment. `top` is the header or first edge."""
-    data = b"\n" + table.source.data
-    if not (rows := list(_TAG_ROW.finditer(data))):
+    data = table.source.data
+    if not may_have_comments(data) or not (rows := list(_TAG_ROW.finditer(b"\n" + data))):
         return
     initials = {str(name)[0] for name in listing.labels}
     start, mark = table.offset(top.line), table.separator
@@ -126,7 +126,7 @@ def check_comments_are_not_edges(table: Table, top: Row, listing: Listing) -> No
 def check_comments_are_not_names(table: Table) -> None:
     """Where names may hold spaces, `Room # 5` would be cut to `Room`."""
     data, mark = table.source.data, table.separator
-    if not mark or b" #" not in data:
+    if not mark or b"#" not in data:
         return
     for row in re.finditer(_BEFORE_COMMENT % (re.escape(mark), mark), b"\n" + data):
         if (field := row[1].decode().strip()) and to_number(field) is None:
