@@ -84,3 +84,21 @@ def test_distance_one_at_any_size():
 def test_an_unaffordable_count_names_the_alternative(size):
     with pytest.raises(cv.TooLarge, match="'sampled'"):
         hamming.count_codes(*size)
+
+
+def test_distance_one_near_a_full_space():
+    assert hamming.entropy(200, 1, 2**200 - 1, labelled=False).value == pytest.approx(200 * math.log(2))
+    assert hamming.compare_entropies(30, 1).truth.method == "exact"
+    with pytest.raises(cv.TooLarge):
+        hamming.count_codes(10_000, 1, max_size=4000)
+
+
+def test_four_spheres_are_exact_past_the_integer_formula(monkeypatch):
+    expected = math.log(hamming.clusters(44, 24).packings(4))
+    monkeypatch.setattr("cavitas.hamming.mayer.MAX_FOURTH_ORDER_DISTANCE", 5)
+    result = hamming.entropy(44, 24, 4)
+    assert (result.value, result.method) == (pytest.approx(expected, rel=1e-13), "exact")
+
+
+def test_a_long_exact_curve_keeps_every_packing():
+    assert hamming.entropy_curve(7, 3, 20_000).at(5).value == hamming.entropy(7, 3, 5).value

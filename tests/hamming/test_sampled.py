@@ -156,3 +156,8 @@ def test_a_seed_fixes_the_result_whatever_the_threads():
 def test_too_many_spheres_are_refused():
     with pytest.raises(cv.TooLarge, match="prediction"):
         hamming.entropy(100, 11, 2**60)
+
+
+def test_a_free_volume_too_small_to_find_ends_the_curve():
+    with pytest.raises(cv.NotConverged, match="thin out"):
+        hamming.entropy(40, 40, 2, method="sampled", rng=1)

@@ -98,7 +98,7 @@ def compare_entropies(
     threads: int | None = None,
     seconds: float | None = None,
 ) -> Comparison:
-    """The curve of every method that is affordable: the truth, as far as it is reliable, and the predictions.
+    """The truth, as far as it is reliable, beside "bethe", "chain" and "loop", where they are affordable.
 
     The options are those of `entropy`. By default the predictions run until the Bethe entropy vanishes.
     With a `method`, only its `entropy_curve` is given, beside the landmarks.
@@ -125,7 +125,7 @@ def _curve(request: Request, max_spheres: int | None) -> EntropyCurve:
 
 def _affordable_curves(request: Request, last: int) -> tuple[list[EntropyCurve], dict[str, str]]:
     sizes, curves, omitted = _sizes_up_to(last), [], {}
-    if last > _OUT_OF_SIGHT * MAX_SAMPLED_SPHERES:
+    if last > _OUT_OF_SIGHT * MAX_SAMPLED_SPHERES < size_limit(request.space) and request.space.distance > 1:
         omitted["truth"] = f"it is computed for up to {MAX_SAMPLED_SPHERES:,} spheres, far fewer than these"
     for method in ("bethe", "chain", "loop") if omitted else ("auto", "bethe", "chain", "loop"):
         try:
@@ -137,7 +137,8 @@ def _affordable_curves(request: Request, last: int) -> tuple[list[EntropyCurve],
 
 
 def _vanishing_size(space: Space) -> int:
-    return int(mp.ceil(max_size_estimates(space.length, space.distance).labelled))
+    """Just past it, since a huge entropy at its very root is nothing but rounding."""
+    return int(mp.ceil(1.001 * max_size_estimates(space.length, space.distance).labelled))
 
 
 def _sizes_up_to(last: int) -> Sequence[int]:

@@ -88,6 +88,10 @@ class Space:
         """M = q - V, the points outside one ball."""
         return self.points - self.ball_volume
 
+    def check_two_fit(self) -> None:
+        if not self.free_volume:
+            raise InputError("no two spheres fit, as the distance exceeds the length")
+
     @cached_property
     def pair_overlaps(self) -> tuple[int, ...]:
         """O(l), the points shared by two balls at distance l = 0 .. n, equation (132)."""

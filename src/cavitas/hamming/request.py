@@ -10,6 +10,7 @@ from cavitas.errors import NotConverged, TooLarge
 from cavitas.hamming.curve import EntropyCurve
 from cavitas.hamming.exact.counts import QUICK_WORK, count_codes, counting_work, size_limit
 from cavitas.hamming.geometry import Space
+from cavitas.hamming.mayer import clusters
 from cavitas.hamming.predictions.chain import NaiveChain
 from cavitas.hamming.predictions.liquid import bethe_entropy, tree_entropy
 from cavitas.hamming.predictions.loops import loop_entropy
@@ -49,11 +50,20 @@ class Request:
         """At ascending sizes. Unless it must be `complete`, the truth may stop early."""
         if self.method in PREDICTIONS:
             return self._finish(sizes, self._predict(sizes), None, self.method)
-        possible = [size for size in sizes if size <= size_limit(self.space)] if len(sizes) == 1 else sizes
-        quick = not possible or self.space.distance == 1 or counting_work(self.space, sizes[-1]) <= QUICK_WORK
-        if self.method == "sampled" or (self.method == "auto" and not quick):
-            return self._sample(sizes, complete)
-        values = self._count(sizes) if possible else [mp.ninf]
+        if self.method != "sampled":
+            try:
+                return self._exact(sizes, complete)
+            except TooLarge:
+                if self.method == "exact":
+                    raise
+        return self._sample(sizes, complete)
+
+    def _exact(self, sizes: Sequence[int], complete: bool) -> EntropyCurve:
+        limit = size_limit(self.space)
+        if len(sizes) > 1 and limit <= MAX_SAMPLED_SPHERES < sizes[-1]:  # a grid would skip all packings
+            sizes = sorted({*sizes, *range(limit + 1)})
+        values = self._log_codes([size for size in sizes if size <= limit])
+        values += [mp.ninf] * (len(sizes) - len(values))
         kept = len(sizes) if complete else sum(value > mp.ninf for value in values)
         return self._finish(sizes[:kept], values[:kept], np.zeros(kept), "exact")
 
@@ -66,12 +76,18 @@ class Request:
             {"tree": tree_entropy, "bethe": bethe_entropy}[self.method](self.space, size) for size in sizes
         )
 
-    def _count(self, sizes: Sequence[int]) -> list[Wide]:
-        space = self.space
-        if space.distance == 1:
-            return [_log_falling_factorial(space.points, size) for size in sizes]
-        codes = count_codes(space.length, space.distance, max_size=sizes[-1], threads=self.threads)
-        return [mp.log(codes[size]) + log_factorial(size) if size < len(codes) else mp.ninf for size in sizes]
+    def _log_codes(self, sizes: Sequence[int]) -> list[Wide]:
+        """Exactly. Raises TooLarge if that is unaffordable or, for "auto", not quick."""
+        n, d = self.space.length, self.space.distance
+        if not sizes or d == 1:
+            return [_log_binomial(self.space.points, size) for size in sizes]
+        if sizes[-1] == 4 > clusters(n, d).max_order:  # the naive chain is exact this far
+            entropies = NaiveChain(n, d, threads=self.threads).entropies(sizes)
+            return [value - log_factorial(size) for size, value in zip(sizes, entropies, strict=True)]
+        if self.method == "auto" and counting_work(self.space, sizes[-1]) > QUICK_WORK:
+            raise TooLarge("an exact count would not be quick")
+        codes = count_codes(n, d, max_size=sizes[-1], threads=self.threads)
+        return [mp.log(codes[size]) for size in sizes if size < len(codes)]
 
     def _sample(self, sizes: Sequence[int], complete: bool) -> EntropyCurve:
         if complete and sizes[-1] > MAX_SAMPLED_SPHERES:
@@ -93,7 +109,7 @@ class Request:
         if complete and curve.end < target:
             raise NotConverged(
                 f"sampling is reliable only up to {curve.end:,} of {target:,} spheres: after that, {ending}. "
-                "That does not show that more are impossible; more seconds may reach further",
+                "That does not show that more are impossible",
                 result,
             )
         return result
@@ -106,9 +122,11 @@ class Request:
         method: str,
         ending: str | None = None,
     ) -> EntropyCurve:
+        """Exact values count codes, and all others labelled spheres."""
+        factorials = bool(self.labelled) - (method != "exact")
         divisors = [max(size, 1) if self.per_sphere else 1 for size in sizes]
         results = [
-            narrowed((value if self.labelled else value - log_factorial(size)) / divisor)
+            narrowed((value + factorials * log_factorial(size) if factorials else value) / divisor)
             for size, value, divisor in zip(sizes, values, divisors, strict=True)
         ]
         if method == "sampled":
@@ -120,10 +138,11 @@ class Request:
         )
 
 
-def _log_falling_factorial(total: int, count: int) -> Wide:
-    """ln(total! / (total - count)!), without the cancellation of two huge factorials."""
-    if count > total:
-        return mp.ninf
+def _log_binomial(total: int, count: int) -> Wide:
+    """Without the cancellation of two huge factorials."""
+    count = min(count, total - count)
     if count << 64 < total:
-        return count * (mp.log(total) - mp.mpf(count - 1) / total / 2)
-    return mp.loggamma(mp.mpf(total) + 1) - mp.loggamma(mp.mpf(total - count) + 1) if count else mp.zero
+        falling = count * (mp.log(total) - mp.mpf(count - 1) / total / 2)
+    else:
+        falling = log_factorial(total) - log_factorial(total - count)
+    return falling - log_factorial(count)

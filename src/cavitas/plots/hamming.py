@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from cavitas.hamming import Comparison, EntropyCurve
 from cavitas.plots.style import (
     LAST_PREDICTION,
+    LEGEND_BELOW,
     MARK,
     PREDICTION,
     SECOND_PREDICTION,
     TRUTH,
-    legend_below,
     stacked_panels,
 )
 from cavitas.wide import mp
@@ -49,33 +49,51 @@ def _unit(largest: Any) -> tuple[int, str]:
 
 
 def plot_entropies(comparison: Comparison, *, title: str = "", quantity: str = r"entropy $\ln Z$") -> Figure:
-    """Every curve, with the landmarks. Below, each less the Bethe entropy, if the truth is among them."""
+    """Every curve, with the landmarks. Below, over the range of the truth, each less the Bethe entropy."""
     truth, bethe = comparison.truth, comparison.curves.get("bethe")
-    figure, panels = stacked_panels(title, (3, 2) if truth and bethe else (3.5,))
     reference = bethe or next(iter(comparison.curves.values()))
-    x_unit, x_label = _unit(max(int(reference.spheres[-1]), 1))
-    y_unit, y_label = _unit(max(reference.value))
-
-    for curve in comparison.curves.values():
-        x, y = _in_units(curve.spheres, x_unit), _in_units(curve.value, y_unit)
-        _draw(panels[0], curve, comparison, x, y, x_unit, y_unit)
-        if truth and bethe:
-            baseline = _in_units(bethe.value[np.searchsorted(bethe.spheres, curve.spheres)], y_unit)
-            _draw(panels[1], curve, comparison, x, y - baseline, x_unit, y_unit).set_label("_")
-    shown = [_in_units(curve.value, y_unit) for curve in (reference, truth) if curve]
-    _limit(panels[0], np.concatenate(shown), 0.08)
-    panels[0].set_ylabel(quantity + y_label)
     if truth and bethe:
-        _limit(
-            panels[1],
-            _in_units(truth.value - bethe.value[np.searchsorted(bethe.spheres, truth.spheres)], y_unit),
-            0.4,
-        )
-        panels[1].set_ylabel("less the Bethe entropy" + y_label)
-    _mark_landmarks(panels, comparison, int(reference.spheres[-1]), x_unit)
-    panels[-1].set_xlabel("spheres $N$" + x_label)
-    legend_below(figure)
+        figure, (top, bottom) = stacked_panels(title, (3, 2), share_x=False)
+        _fill(bottom, comparison, truth, bethe, "less the Bethe entropy")
+    else:
+        figure, (top,) = stacked_panels(title, (3.5,))
+    _fill(top, comparison, reference, None, quantity)
+    figure.legend(*top.get_legend_handles_labels(), **LEGEND_BELOW)
     return figure
+
+
+def _fill(
+    panel: Axes, comparison: Comparison, framed: EntropyCurve, baseline: EntropyCurve | None, quantity: str
+) -> None:
+    """Draw all curves, less a baseline, in a frame that fits one. Diverging ones must not flatten it."""
+
+    def heights(curve: EntropyCurve) -> NDArray[Any]:
+        if baseline is None:
+            return curve.value
+        with np.errstate(invalid="ignore"):
+            return curve.value - baseline.value[np.searchsorted(baseline.spheres, curve.spheres)]
+
+    last = max(int(framed.spheres[-1]), 1) * 21 // 20
+    largest = max((abs(height) for height in heights(framed) if abs(height) < np.inf), default=0)
+    (x_unit, x_label), (y_unit, y_label) = _unit(last), _unit(largest)
+    for curve in comparison.curves.values():
+        _draw(
+            panel,
+            curve,
+            comparison,
+            _in_units(curve.spheres, x_unit),
+            _in_units(heights(curve), y_unit),
+            x_unit,
+            y_unit,
+        )
+    fitted = [_in_units(heights(curve), y_unit) for curve in (framed, comparison.truth) if curve]
+    _limit(panel, np.concatenate(fitted), 0.4 if baseline else 0.08)
+    _mark_landmarks(panel, comparison, last, x_unit)
+    panel.set(
+        xlabel="spheres $N$" + x_label,
+        ylabel=quantity + y_label,
+        xlim=np.array([-0.02, 1.02]) * (last / x_unit),
+    )
 
 
 def _draw(
@@ -86,41 +104,35 @@ def _draw(
     y: NDArray[Any],
     x_unit: int,
     y_unit: int,
-) -> Any:
+) -> None:
     if curve.stderr is not None:
         band = 2 * curve.stderr / y_unit
         panel.fill_between(x, y - band, y + band, color=TRUTH, alpha=0.3, linewidth=0)
         label = "exact" if curve.method == "exact" else "sampled, ±2 stderr, while reliable"
-        return panel.plot(
-            x, y, ".-" if len(x) <= _MARKERS_UP_TO else "-", color=TRUTH, label=label, zorder=3
-        )[0]
+        panel.plot(x, y, ".-" if len(x) <= _MARKERS_UP_TO else "-", color=TRUTH, label=label, zorder=3)
+        return
     name, colour, linestyle = _PREDICTIONS[curve.method]
     if curve.method == "loop":
         panel.plot(x, y, linestyle, color=colour, alpha=0.3)
         y = np.where(x <= float(mp.mpf(comparison.loop_range) / x_unit), y, np.nan)
         name += ", pale past their range"
-    return panel.plot(x, y, linestyle, color=colour, label=f"prediction: {name}")[0]
+    panel.plot(x, y, linestyle, color=colour, label=f"prediction: {name}")
 
 
 def _limit(panel: Axes, values: NDArray[np.float64], margin: float) -> None:
-    """Diverging predictions must not flatten the rest."""
     low, high = np.nanmin(np.append(values, 0)), np.nanmax(np.append(values, 0))
     if high > low:
         panel.set_ylim(low - margin * (high - low), high + margin * (high - low))
 
 
-def _mark_landmarks(panels: list[Axes], comparison: Comparison, last: int, unit: int) -> None:
+def _mark_landmarks(panel: Axes, comparison: Comparison, last: int, unit: int) -> None:
     for attribute, (name, linestyle) in _LANDMARKS.items():
         size = mp.mpf(getattr(comparison.estimates, attribute))
-        label = f"{name}: {mp.nstr(size, 4) if size < mp.inf else 'never'}"
-        if size > 1.02 * mp.mpf(last):
-            panels[0].plot([], [], " ", label=label + " (off scale)" * (size < mp.inf))
-            continue
-        lines = [
-            panel.axvline(float(size / unit), linestyle=linestyle, color=MARK, linewidth=0.7)
-            for panel in panels
-        ]
-        lines[0].set_label(label)
+        label = f"{name}: {mp.nstr(size, 4).removesuffix('.0') if size < mp.inf else 'never'}"
+        if size > last:
+            panel.plot([], [], " ", label=label + " (off scale)" * (size < mp.inf))
+        else:
+            panel.axvline(float(size / unit), linestyle=linestyle, color=MARK, linewidth=0.7, label=label)
 
 
 def plot_code_counts(counts: Sequence[int], *, title: str = "") -> Figure:

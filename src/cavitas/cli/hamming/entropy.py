@@ -140,7 +140,7 @@ def _table(comparison: hamming.Comparison) -> list[str]:
 def _landmarks(comparison: hamming.Comparison) -> list[str]:
     sizes = comparison.estimates
     return [
-        f"Proved: at least {short(sizes.gilbert_varshamov)} spheres fit (Gilbert-Varshamov).",
+        f"Proved: N_max is at least 2^n / V = {short(sizes.gilbert_varshamov)} (Gilbert-Varshamov).",
         f"Estimates of N_max, not bounds: {short(sizes.unlabelled)} where Bethe predicts one code, "
         f"{short(sizes.labelled)} where its labelled entropy is 0.",
         f"The liquid is unstable past N = {short(sizes.kirkwood)}."

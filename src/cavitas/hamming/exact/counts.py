@@ -10,7 +10,7 @@ from cavitas.hamming.predictions.loops import loop_entropy
 from cavitas.wide import log_factorial
 
 MAX_SCANNED_LENGTH = 24
-_MAX_BINOMIALS = 1 << 14
+_MAX_BINOMIAL_BITS, _MAX_BITS_IN_ALL = 300_000, 1 << 28
 _CLASS_WORK = 4000  # for each symmetry class of codes, beside a scan of the space
 # Limits on `counting_work`: about two seconds, and a quarter of an hour.
 QUICK_WORK, _MAX_WORK = 2e9, 1e12
@@ -32,9 +32,8 @@ def counting_work(space: Space, most: int) -> float:
     if most <= clusters(space.length, space.distance).max_order:
         return 0
     if space.distance == 1:
-        return (
-            0 if most * min(most, space.length) <= _MAX_BINOMIALS**2 and most <= _MAX_BINOMIALS else math.inf
-        )
+        bits = min(most * space.length, space.points)  # of the largest binomial
+        return 0 if bits <= _MAX_BINOMIAL_BITS and most * bits <= _MAX_BITS_IN_ALL else math.inf
     if space.length > MAX_SCANNED_LENGTH:
         return math.inf
     log_classes = _log_codes(space, most - 1) - math.lgamma(space.length + 1) - math.log(space.points)

@@ -38,12 +38,38 @@ def normalize(words: NDArray[np.int32], length: int, scratch: NDArray[np.int64])
 
 
 @inline
+def _is_nearly_equidistant(words: NDArray[np.int32]) -> bool:
+    """Whether at least two thirds of all pairs are as close as the closest."""
+    least, count = 64, 0
+    for i in range(len(words)):
+        for j in range(i):
+            apart = popcount(words[i] ^ words[j])
+            count = 1 if apart < least else count + (apart == least)
+            least = min(least, apart)
+    return 3 * count >= len(words) * (len(words) - 1)
+
+
+@inline
+def _add_quadruples(words: NDArray[np.int32], profiles: NDArray[np.int64]) -> None:
+    """Where distances tell little, the weight of the sum of four words is an invariant that tells more."""
+    for i in range(len(words)):
+        for j in range(i):
+            for k in range(j):
+                for m in range(k):
+                    mark = _mix(1, 64 + popcount(words[i] ^ words[j] ^ words[k] ^ words[m]))
+                    for member in (i, j, k, m):
+                        profiles[member] += mark
+
+
+@inline
 def _order_words(words: NDArray[np.int32], profiles: NDArray[np.int64], keys: NDArray[np.int64]) -> None:
     size = len(words)
     for i in range(size):
         profiles[i] = 0
         for j in range(size):
             profiles[i] += _mix(0, popcount(words[i] ^ words[j]))
+    if _is_nearly_equidistant(words):
+        _add_quadruples(words, profiles)
     for i in range(size):
         keys[i] = 0
         for j in range(size):

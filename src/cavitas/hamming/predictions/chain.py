@@ -141,8 +141,7 @@ class NaiveChain:
 
     @cached_property
     def _pairs(self) -> PowerSum:
-        if not self.space.free_volume:
-            raise InputError("no two spheres fit, as the distance exceeds the length")
+        self.space.check_two_fit()
         return pair_sum(self.space)
 
     @cached_property

@@ -65,8 +65,7 @@ def loopy_bp(
     space = Space(length, distance)
     if space.length > MAX_LENGTH:
         raise TooLarge(f"loopy BP keeps a message on every point, up to length {MAX_LENGTH}")
-    if not space.free_volume:
-        raise InputError("no two spheres fit, as the distance exceeds the length")
+    space.check_two_fit()
     spheres = checks.integer("the number of spheres", spheres, 2, _MAX_SPHERES)
     weights = np.bitwise_count(np.arange(space.points))
     spectrum = np.array([value / space.points for value in space.spectrum])[weights]

@@ -9,7 +9,7 @@ from cavitas.hamming.predictions.power_sums import PowerSum, power_sum
 from cavitas.jit import inline, kernel
 from cavitas.parallel import Task, run_tasks
 
-inline(points_near_three)
+inline(points_near_three)  # the kernel shares it with the exact geometry
 _TASKS, _STEP = 16, 256
 
 
@@ -45,7 +45,7 @@ def _overlaps(length: int, radius: int, blocks: NDArray[np.int64], threads: int)
 
 
 def triangle_sum(space: Space, blocks: NDArray[np.int64], threads: int) -> PowerSum:
-    """T_k / T_0, equation (92), from the rows of `triangle_blocks`."""
+    """T_k / T_0, equation (92), from a row of block sizes for each triangle."""
     n, v, m = space.length, float(space.ball_volume), float(space.free_volume)
     x, y, z, _ = blocks.T
     orderings = np.array([6, 3, 1])[(x == y).astype(int) + (y == z)]

@@ -10,10 +10,10 @@ from cavitas.hamming.exact.counts import size_limit
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.predictions.liquid import kirkwood_threshold
 from cavitas.hamming.sampled.crystal import before_any_crystal
-from cavitas.hamming.sampled.effort import Effort, size_limit_of_lists
+from cavitas.hamming.sampled.effort import Effort, most_spheres_sampled
 from cavitas.hamming.sampled.reliability import Curve
 
-_SMALL_SPACE = 64  # populations may well find a crystal if no code is larger
+_SMALL_SPACE = 100  # populations may well find a crystal if no code is larger
 _PARITY_SHARE, _PARITY_TOL = 0.4, 0.1
 _PARITY_LIMIT = 4.5  # standard errors
 
@@ -63,10 +63,10 @@ def _beside_one_parity(space: Space, spheres: int, tol: float, effort: Effort) -
     shorter = Space(space.length - 1, space.distance - 1)
     if shorter.distance == 1:
         excess = np.append(0, np.log1p(-np.arange(min(spheres, shorter.points)) / shorter.points).cumsum())
-        inner = Curve(excess, np.zeros_like(excess), "no more spheres fit", len(excess) - 1)
+        inner = Curve(excess, np.zeros_like(excess), "one parity class is full", len(excess) - 1)
     else:
         with effort.share(_PARITY_SHARE) as part:
-            inner = _sample_curve(shorter, min(spheres, size_limit_of_lists(space) + 1), _PARITY_TOL, part)
+            inner = _sample_curve(shorter, min(spheres, most_spheres_sampled(space) + 1), _PARITY_TOL, part)
     curve = effort.sample(space, inner.end, tol)
     if curve.end == inner.end < spheres:
         curve = replace(curve, ending=inner.ending)

@@ -20,6 +20,7 @@ _log = logging.getLogger("cavitas")
 
 DEFAULT_SECONDS = 30  # nominal, of one core
 _FIRST_WORK, _COSTLY_WORK = 1e7, 2e7
+_OVERRUN = 2  # seconds that a first run may take, whatever the time limit
 _GROWTH = 6
 _LOOK_AHEAD = 10  # a run far longer than the last is planned from one this many times shorter
 _MAX_LISTED_DENSITY = 3  # N v
@@ -50,7 +51,7 @@ class Effort:
 
     def sample(self, space: Space, spheres: int, tol: float, *, wanted: int | None = None) -> Curve:
         """Up to `spheres`, aiming at `tol` throughout, or only up to `wanted`."""
-        target = min(spheres, size_limit_of_lists(space))
+        target = min(spheres, most_spheres_sampled(space))
         plan, jamming = self._first_plan(space, target), target
         while True:
             began = time.perf_counter()
@@ -83,15 +84,15 @@ class Effort:
         plan = Plan(space, spheres, min(spheres, jamming))
         if plan.work > _COSTLY_WORK:
             plan = replace(plan, members=2, populations=16)
-        if 1e-9 * plan.work > max(4 * DEFAULT_SECONDS, self.left * self.threads):
+        if 1e-9 * plan.work > max(_OVERRUN, self.left * self.threads if self.timed else 4 * DEFAULT_SECONDS):
             raise TooLarge(
-                f"sampling {spheres:,} such spheres takes at least {1e-9 * plan.work:.0f} s; set seconds"
+                f"sampling {spheres:,} such spheres needs seconds of at least {1e-9 * plan.work:.0f}"
             )
         return plan.resized(_FIRST_WORK, False)
 
 
-def size_limit_of_lists(space: Space) -> int:
-    """Past it, trial points find too little free volume. Maps have no such limit."""
+def most_spheres_sampled(space: Space) -> int:
+    """With more, trial points would find too little free volume. Maps are not limited."""
     if space.length <= lattice.MAX_LENGTH:
         return space.points + 1
     return _MAX_LISTED_DENSITY * space.points // space.ball_volume

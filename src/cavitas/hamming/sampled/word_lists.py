@@ -12,6 +12,8 @@ from cavitas.jit import inline, kernel
 from cavitas.lanes.scalar import popcount, random_below, random_bits
 
 TRIALS = 16  # for each member and sphere, and again for each of its moves
+# Below this mean number of clashes, a tenth of the space is surely free, and estimates stay positive.
+_MOST_CONTROLLED = 0.9
 
 
 class Rule(NamedTuple):
@@ -68,9 +70,9 @@ def _measure_and_move(
     for _ in range(moves):  # Metropolis moves: a free point takes the place of a random sphere
         if _try_point(rule, packings, member, size, rng) == 0:
             _keep_point(packings, member, random_below(rng, size))
-    # The number of clashes has a known mean. As a control variate it keeps the estimate positive up to 1.
+    # The number of clashes, whose mean is known, is a control variate.
     expected = size * rule.ball_fraction
-    control = math.exp(-expected) if expected < 1 else 0.0
+    control = math.exp(-expected) if expected < _MOST_CONTROLLED else 0.0
     trials, total = TRIALS * (moves + 1), 0.0
     for _ in range(trials):
         clashes = _try_point(rule, packings, member, size, rng)
