@@ -1,3 +1,4 @@
+import bz2
 import contextlib
 import csv
 import io
@@ -38,6 +39,10 @@ TRIANGLE = [(1, 2, 0.5), (1, 7, 2), (2, 7, -1)]
         '1,2,"0,5"\n2,7,-1\n7,1,2\n',
         "1\N{NO-BREAK SPACE}2 0.5\n2 7 -1\n7 1 2\n",
         "01 02 0.5\n02 07 -1\n07 01 2\n",
+        "% sym weighted\n% 3 3 3\n1 2 0.5\n2 7 -1\n7 1 2\n",
+        "# weight source target\n# saved today\n0.5 1 2\n-1 2 7\n2 7 1\n",
+        "Unnamed: 0,source,target,weight\n0,1,2,0.5\n1,2,7,-1\n2,7,1,2\n",
+        "1 2 {'J': 0.5}\n2 7 {'colour': 'red', 'J': -1}\n7 1 {'J': 2}\n",
         "1 2 {'weight': 0.5}\n2 7 {'weight': -1}\n7 1 {'weight': 2}\n",
         "# Nodes: 3 Edges: 6\n1 2 0.5\n1 7 2\n2 1 0.5\n2 7 -1\n7 1 2\n7 2 -1\n",
         "# Nodes: 3 Edges: 3\n1 2 0.5\n1 7 2\n2 1 0.5\n2 7 -1\n7 1 2\n7 2 -1\n",
@@ -183,6 +188,28 @@ def test_gset_keeps_isolated_vertices(read):
         ("# Nodes: 3 Edges: 3\n1 2\n2 3\n", "line 1: this comment announces 3 edges, but 2 follow"),
         ("# Nodes: 2 Edges: 2\n1 2\n2 3\n", "line 1: this comment announces 2 vertices"),
         ("# Nodes: 3 Edges: 1\n1 9\n", "line 1: this comment announces 3 vertices"),
+        ("0 1 {'J': 2, 'value': 3}\n", "is 'J' or 'value' the weight"),
+        ("0 1 {'weight': 3}\n1 2 {'weight': 2", "line 2: expected 3 fields"),
+        ("source,target\n#a,b\nb,c\n", "line 2: is this a comment or an edge"),
+        ("a %b\n%b c\nc a\n", "line 2: is this a comment or an edge"),
+        ("source,target\na,Room # 5\na,Room # 6\n", "line 2: does # start a comment, or belong to 'Room'"),
+        ("source\ttarget\nx\tC\nx\tC #\n", "line 3: does # start a comment"),
+        ("0,1\n5,6\n6,7\n", "line 1: is this a header or an edge"),
+        ("0,1,2\na,b,0.5\nb,c,1\n", "line 1: is this a header or an edge"),
+        ("0,1,2\n0,2,0.5\n1,2,0.25\n2,3,1.5\n", "line 1: is this a header or an edge"),
+        ("10 9\n1 2\n2 3\n9 10\n", "line 1: is this an edge, or the numbers"),
+        ("# From node\tTo node\tYear\n1\t2\t2020\n", "line 1: is the column 'Year' the weight"),
+        ("# source target time(s)\n1 2 55\n", "line 1: is the column 'time.s.' the weight"),
+        ("% sym unweighted\n% 5 4 4\n1 2\n2 3\n", "line 2: this comment announces 5 edges, but 2 follow"),
+        ("u,v\n1.23457E+11,5\n1.23457E+11,6\n", "line 2: a spreadsheet has rounded"),
+        ("9.007199254740993e15 1\n", "line 1: vertices are numbered here"),
+        ("1 -> 2\n2 -> 3\n", "without arrows, brackets or colons"),
+        ("(0, 1)\n(0, 2)\n(1, 2)\n", "without arrows, brackets or colons"),
+        ("0: 1 2\n1: 0 2\n2: 0 1\n", "without arrows, brackets or colons"),
+        ("| source | target |\n|---|---|\n| a | b |\n", "without arrows, brackets or colons"),
+        ("graph { a -- b; b -- c }\n", "Graphviz"),
+        ("graph G\n{\na -- b;\n}\n", "Graphviz"),
+        (" *Vertices 3\n*Edges\n1 2\n", "Pajek"),
         ("*Vertices 3\n*Edges\n1 2\n", "Pajek"),
         ("% bip unweighted\n1 1\n1 2\n", "bipartite"),
         ("3 2\n2\n1 3\n2\n", "looks like a METIS file"),
@@ -240,3 +267,25 @@ def test_any_text_gives_a_graph_or_a_cavitas_error(read, text):
     for name in None, "gset":
         with contextlib.suppress(cv.CavitasError):
             assert read(text, format=name).n >= 1
+
+
+def test_joined_files_keep_their_vertices(read):
+    assert read("a b\nb c\n".encode("utf-8-sig") + "c a\n".encode("utf-8-sig")).labels == ("a", "b", "c")
+
+
+def test_other_archives_must_be_unpacked(read):
+    with pytest.raises(cv.InputError, match="unpack the file"):
+        read(bz2.compress(b"0 1\n"))
+
+
+def test_plain_comments_among_names(read):
+    graph = read('#made,by,me\nu,v,w\na,"Room # 5",1 # near\n# a,c,3\n#next\na,b,2\n')
+    assert labelled(graph) == [("Room # 5", "a", 1), ("a", "b", 2)]
+
+
+@pytest.mark.parametrize("n", [4, 300])
+@pytest.mark.parametrize("write", [nx.write_adjlist, nx.write_multiline_adjlist])
+def test_adjacency_lists_from_networkx_are_refused(tmp_path, write, n):
+    write(nx.path_graph(n), tmp_path / "graph.txt")
+    with pytest.raises(cv.InputError, match="line"):
+        cv.read_graph(tmp_path / "graph.txt")

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from cavitas.errors import TooLarge
-from cavitas.graphs.files.column_names import WEIGHT, is_called
+from cavitas.graphs.files.bulk.numerals import to_number
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.numerals import to_number
+from cavitas.graphs.files.rows.column_names import weight_attribute
 from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
 
@@ -38,27 +38,26 @@ def parsing(source: Source, name: str, line: int | None = None) -> Iterator[None
         raise source.fault(line, f"this {name} is malformed or cut short: {error!s:.200}") from None
 
 
-def from_networkx(source: Source, parsed: Any, labels: Sequence[Hashable]) -> Graph:
-    """`labels` are for the nodes, in their order."""
+def from_networkx(
+    source: Source, parsed: Any, labels: Sequence[Hashable], *, directed: bool = False
+) -> Graph:
+    """`labels` are for the nodes, in their order. `directed` is what the file declares.
+
+    Markup is parsed as directed in any case, so that an edge listed in both directions can be recognised.
+    """
     source.check_size(None, len(labels), 0)
     index = {node: vertex for vertex, node in enumerate(parsed)}
     entries = list(parsed.edges(data=True))
     edges = np.array([(index[tail], index[head]) for tail, head, _ in entries], np.int64).reshape(-1, 2)
     weights = _weights(source, entries, parsed.graph.get("edge_default"))
-    if parsed.is_directed():
-        return Listing(source, labels, edges, weights, None).graph(if_one_way=_DIRECTED)
-    return Graph(len(labels), edges, weights, labels=labels)
+    return Listing(source, labels, edges, weights, None).graph(if_one_way=_DIRECTED if directed else None)
 
 
 def _weights(source: Source, entries: list[tuple[Any, Any, dict[str, Any]]], defaults: Any) -> Any:
     defaults = defaults if isinstance(defaults, dict) else {}
     present = set(defaults).union(*(attributes for _, _, attributes in entries))
-    names = sorted(name for name in present if is_called(WEIGHT, name))
-    if not names:
+    if not (name := weight_attribute(source, present)):
         return None
-    if len(names) > 1 and "weight" not in names:
-        raise source.fault(None, f"is {names[0]!r} or {names[1]!r} the weight? Name one of them 'weight'")
-    name = "weight" if "weight" in names else names[0]
     weights = []
     for tail, head, attributes in entries:
         value = attributes.get(name, defaults.get(name, 1))

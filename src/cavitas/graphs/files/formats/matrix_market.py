@@ -8,14 +8,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cavitas.graphs.files.edge_rows import Columns, read_numbered_rows, write_edge_rows
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.table import Row, Table
-from cavitas.graphs.files.weights import Weights
+from cavitas.graphs.files.rows.edge_rows import Columns, read_numbered_rows, write_edge_rows
+from cavitas.graphs.files.rows.table import Row, Table
+from cavitas.graphs.files.rows.weights import Weights
 from cavitas.graphs.graph import Graph
 
 BANNER = re.compile(rb'^[ \t"]*%+[ \t]*MatrixMarket(.*)', re.IGNORECASE | re.MULTILINE)
-_KINDS = re.compile(r"matrix (coordinate|array) (real|double|integer|pattern) (general|symmetric)")
+_KINDS = re.compile(
+    r"matrix (coordinate|array) (real|double|integer|unsigned-integer|pattern) (general|symmetric)"
+)
 
 
 def read(table: Table) -> Graph:
@@ -35,7 +37,7 @@ def read(table: Table) -> Graph:
         listing = _read_dense(table, header, n, entries)
     else:
         listing = read_numbered_rows(
-            table, header, n, Columns() if is_pattern else Columns(weight=2, width=3)
+            table, header.line, n, Columns() if is_pattern else Columns(weight=2, width=3)
         )
         _check_count(table, header, entries, len(listing))
     if listing.weights is not None and not listing.weights.all():
@@ -48,10 +50,8 @@ def read(table: Table) -> Graph:
 
 
 def _size(table: Table, is_dense: bool, is_general: bool) -> tuple[Row, int, int]:
-    header = next(iter(table.untitled), None)
-    if not header or len(header.counts) != (2 if is_dense else 3):
-        wanted = "rows and columns" if is_dense else "rows, columns and entries"
-        raise table.fault(header.line if header else None, f"expected the matrix's numbers of {wanted}")
+    wanted = "rows and columns" if is_dense else "rows, columns and entries"
+    header = table.counts_header([2 if is_dense else 3], f"the matrix's numbers of {wanted}")
     n, columns, *entries = header.counts
     if n != columns:
         raise table.fault(header.line, f"an adjacency matrix must be square, not {n} by {columns}")
