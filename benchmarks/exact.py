@@ -14,7 +14,7 @@ import cavitas as cv
 from benchmarks.harness import report
 
 BETA = 0.6
-SEEDS = (11, 12, 13)
+GRAPHS = {100: 15, 140: 5, 180: 3}
 # cotengra is granted the best of these searches for each graph: a greedy one, or so many trials of KaHyPar.
 TRIALS = {100: (0, 1), 140: (0, 2, 8), 180: (8, 32)}
 WIDEST = 28  # a tree with larger tensors is not contracted
@@ -50,7 +50,7 @@ def with_cotengra(graph: cv.Graph, trials: int) -> float | None:
 
 
 def with_dwave(graph: cv.Graph) -> float | None:
-    model = dimod.BinaryQuadraticModel.from_ising({}, dict.fromkeys(graph.edges.tolist(), -0.5))
+    model = dimod.BinaryQuadraticModel.from_ising({}, dict.fromkeys(map(tuple, graph.edges.tolist()), -0.5))
     try:
         samples = TreeDecompositionSampler().sample(model, beta=BETA, num_reads=1, marginals=False)
     except ValueError:  # the treewidth that it finds is past its limit
@@ -71,7 +71,7 @@ def main() -> None:
         job(warm_up)
     for n, searches in TRIALS.items():
         rows = []
-        for seed in SEEDS:
+        for seed in range(11, 11 + GRAPHS[n]):
             graph = cv.random_regular(n, 3, rng=seed)
             jobs = [ours, with_dwave, *(partial(with_cotengra, trials=trials) for trials in searches)]
             seconds, values = zip(
@@ -82,7 +82,7 @@ def main() -> None:
         own, dwave, contraction, landscape = np.median(rows, axis=0)
         peers = f"cotengra {contraction:.3g} s, dwave " + (f"{dwave:.3g} s" if dwave < np.inf else "refuses")
         report(
-            f"log Z, n = {n}, median of {len(SEEDS)}",
+            f"log Z, n = {n}, median of {GRAPHS[n]}",
             f"{own:.3g} s, {peers}: {min(dwave, contraction) / own:.1f}x",
             "2x",
         )

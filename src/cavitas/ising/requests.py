@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from cavitas import checks
 from cavitas.errors import TooLarge
+from cavitas.graphs.graph import Graph, GraphLike, as_graph
 
 MAX_VERTICES = 10_000_000
 
@@ -18,6 +19,12 @@ Field: TypeAlias = ArrayLike | Mapping[Hashable, float]
 def check_model_size(n: int) -> None:
     if n > MAX_VERTICES:
         raise TooLarge(f"a model of {n:,} vertices is past the limit of {MAX_VERTICES:,}")
+
+
+def checked_model(graph: GraphLike, beta: float) -> tuple[Graph, float]:
+    graph = as_graph(graph)
+    check_model_size(graph.n)
+    return graph, checks.finite("beta", beta)
 
 
 class Effort(NamedTuple):

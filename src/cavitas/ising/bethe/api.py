@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from cavitas import checks
 from cavitas.errors import InputError, NotConverged
-from cavitas.graphs.graph import GraphLike, as_graph
+from cavitas.graphs.graph import GraphLike
 from cavitas.ising.bethe.result import BeliefPropagation
 from cavitas.ising.magnetization import chosen_k
-from cavitas.ising.requests import Field, check_model_size
+from cavitas.ising.requests import Field, checked_model
 from cavitas.parallel import gather
 
 if TYPE_CHECKING:
@@ -54,9 +54,8 @@ def belief_propagation(
         TooLarge: The graph is past the limit of size.
         NotConverged: The messages did not settle. Its `partial` is made from the last ones.
     """
-    graph = as_graph(graph)
-    check_model_size(graph.n)
-    beta, k = checks.finite("beta", beta), chosen_k(graph.n, eta, k)
+    graph, beta = checked_model(graph, beta)
+    k = chosen_k(graph.n, eta, k)
     if damping is not None and not 0 <= (damping := checks.finite("damping", damping)) < 1:
         raise InputError(f"damping must be at least 0 and below 1, not {damping:g}")
     if (tol := checks.positive("tol", tol)) >= 1:

@@ -55,7 +55,7 @@ def _add_moments(ladder: Ladder, probes: Probes, rung: int, sums: NDArray[np.flo
 
 
 @inline
-def _offer_exchange(ladder: Ladder, rung: int) -> None:
+def offer_exchange(ladder: Ladder, rung: int) -> None:
     """Swap the states of a rung and the one above, lane by lane, by the Metropolis rule."""
     state = registers(STATE_WORDS)
     copy_state(vectors(ladder.generator), state)
@@ -100,5 +100,5 @@ def advance(
         # Even pairs, then odd ones: a state that is moving along the ladder keeps its direction.
         for parity in range(2):
             for rung in range(parity, rungs - 1, 2):
-                _offer_exchange(ladder, rung)
+                offer_exchange(ladder, rung)
     settle_flip_rates(couplings, probes.shifts, ladder.scratch, rates)

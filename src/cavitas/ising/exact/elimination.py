@@ -1,5 +1,7 @@
 """Carries out a plan: fills the leaves' tables, contracts them, and reads off the answer."""
 
+from collections import deque
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +14,7 @@ from cavitas.parallel import Task, run_tasks
 
 _ACTIVITY = "summing exactly"
 _SHARED_MEMORY = 4e9  # bytes, for the tables of all threads
+_BRIEF = 2e7  # work that is not worth starting a thread for
 _LOG_2 = np.log(2)
 _EXACT_EXPONENTS = 2.0**52
 
@@ -39,9 +42,12 @@ def eliminate(plan: Plan, fields: NDArray[np.float64], threads: int) -> NDArray[
             sums[state, plus : plus + len(log_z)] = log_z
 
     workers = max(1, min(threads, plan.slices, int(_SHARED_MEMORY / plan.cost.memory)))
-    run_tasks(
-        _ACTIVITY, [add_slices(range(first, plan.slices, workers)) for first in range(workers)], workers
-    )
+    if plan.cost.work < _BRIEF:
+        deque(add_slices(range(plan.slices)), maxlen=0)
+    else:
+        run_tasks(
+            _ACTIVITY, [add_slices(range(first, plan.slices, workers)) for first in range(workers)], workers
+        )
     log_z = np.logaddexp.reduce(sums, axis=0)
     is_halved = plan.slices < 1 << len(tree.pinned)
     return np.logaddexp(log_z, log_z[::-1]) if is_halved else log_z

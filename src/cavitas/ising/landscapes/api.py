@@ -6,10 +6,10 @@ import numpy as np
 
 from cavitas import checks
 from cavitas.errors import NotConverged
-from cavitas.graphs.graph import GraphLike, as_graph
+from cavitas.graphs.graph import GraphLike
 from cavitas.ising.exact.goals import Goal
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.requests import Effort, Field, check_model_size, checked_effort
+from cavitas.ising.requests import Effort, Field, checked_effort, checked_model
 
 if TYPE_CHECKING:
     from cavitas.ising.model import Model
@@ -54,9 +54,7 @@ def landscape(
         NotConverged: The chains did not equilibrate, or could not reach `tol`, within the limit; or, for
             "bethe", the messages did not settle at some k. Its `partial` is the last Landscape.
     """
-    graph = as_graph(graph)
-    check_model_size(graph.n)
-    beta = checks.finite("beta", beta)
+    graph, beta = checked_model(graph, beta)
     checks.choice("method", method, METHODS)
     effort = checked_effort(default_tol(graph.n) if tol is None else tol, rng, threads, seconds)
 

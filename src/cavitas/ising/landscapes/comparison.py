@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from cavitas import checks
 from cavitas.errors import NotConverged
-from cavitas.graphs.graph import GraphLike, as_graph
+from cavitas.graphs.graph import GraphLike
 from cavitas.ising.landscapes.api import default_tol, true_landscape
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.requests import Field, check_model_size, checked_effort
+from cavitas.ising.requests import Field, checked_effort, checked_model
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +37,7 @@ def compare(
     seconds: float | None = None,
 ) -> Comparison:
     """The arguments are those of `landscape`. `method` is that of the truth: auto, exact or sampled."""
-    graph = as_graph(graph)
-    check_model_size(graph.n)
-    beta = checks.finite("beta", beta)
+    graph, beta = checked_model(graph, beta)
     checks.choice("the method of the truth", method, ("auto", "exact", "sampled"))
     effort = checked_effort(default_tol(graph.n) if tol is None else tol, rng, threads, seconds)
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from cavitas import checks
 from cavitas.errors import NotConverged
 from cavitas.estimate import Estimate
-from cavitas.graphs.graph import Graph, GraphLike, as_graph
+from cavitas.graphs.graph import Graph, GraphLike
 from cavitas.ising.bethe.api import belief_propagation
 from cavitas.ising.exact.goals import Goal
 from cavitas.ising.landscapes.api import METHODS, default_tol, true_landscape
-from cavitas.ising.requests import Field, check_model_size, checked_effort
+from cavitas.ising.requests import Field, checked_effort, checked_model
 
 _MARGINAL_TOL = 0.01
 _NEGLIGIBLE_WEIGHT = 0.01  # the share of the Bethe Z at values of k where the loop correction may fail
@@ -51,9 +51,7 @@ def log_partition(
 
     The arguments and errors are those of `landscape`. "bethe" and "loop" are predictions.
     """
-    graph = as_graph(graph)
-    check_model_size(graph.n)
-    beta = checks.finite("beta", beta)
+    graph, beta = checked_model(graph, beta)
     checks.choice("method", method, METHODS)
     effort = checked_effort(default_tol(graph.n) if tol is None else tol, rng, threads, seconds)
     if method == "bethe":
@@ -107,9 +105,7 @@ def marginals(
     The arguments and errors are those of `landscape`, except that `tol` is 0.01 by default, and that the
     only prediction is "bethe": the fixed point of `belief_propagation`, which is one phase.
     """
-    graph = as_graph(graph)
-    check_model_size(graph.n)
-    beta = checks.finite("beta", beta)
+    graph, beta = checked_model(graph, beta)
     checks.choice("method", method, ("auto", "exact", "sampled", "bethe"))
     effort = checked_effort(_MARGINAL_TOL if tol is None else tol, rng, threads, seconds)
     if method == "bethe":

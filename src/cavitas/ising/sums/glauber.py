@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cavitas.ising.chains.couplings import Couplings, prefetch_after, raising_gain
 from cavitas.ising.chains.heat_bath import accept_real
-from cavitas.ising.chains.ladder import Ladder, _offer_exchange
+from cavitas.ising.chains.ladder import Ladder, offer_exchange
 from cavitas.ising.chains.observables import measure_log_weight
 from cavitas.jit import inline, kernel
 from cavitas.lanes.memory import Vectors, registers, vectors
@@ -61,4 +61,4 @@ def advance(couplings: Couplings, parts: Parts, ladder: Ladder) -> None:
     copy_state(state, vectors(ladder.generator))
     for parity in range(2):
         for rung in range(parity, rungs - 1, 2):
-            _offer_exchange(ladder, rung)
+            offer_exchange(ladder, rung)
