@@ -1,7 +1,7 @@
 """A text file as rows of fields, each row with its line number."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cavitas.graphs.files.fields import MARGIN, Fields, Indices, Mask
-from cavitas.graphs.files.numerals import to_number
-from cavitas.graphs.files.separators import QUOTED, find_separator
+from cavitas.graphs.files.bulk.fields import MARGIN, Fields, Indices, Mask
+from cavitas.graphs.files.bulk.numerals import to_number
+from cavitas.graphs.files.rows.separators import QUOTED, find_separator
 from cavitas.graphs.files.source import Source
 
 SAMPLE_ROWS = 200
@@ -23,6 +23,11 @@ COMMENT_LINE = re.compile(rb'\n[ \t]*"?(?:#(?!%b)|%%|//).*' % SPREADSHEET_ERROR)
 _COMMENT_AFTER = re.compile(rb'#(?<=[ \t]#)(?:[ \t][^"\n]*)?(?=\n)')
 _BLANKS = b" \t"
 _STAND_INS = b"\xfe\xff"  # for separators inside quotes; UTF-8 never has these bytes
+
+
+def may_have_comments(text: bytes) -> bool:
+    """Far quicker than a pattern."""
+    return b"#" in text or b"%" in text or b"/" in text
 
 
 class Row(NamedTuple):
@@ -78,6 +83,13 @@ class Table:
         start = next((index for index, row in enumerate(self.sample) if row.starts_with_number), SAMPLE_ROWS)
         return self.sample[start:]
 
+    def counts_header(self, lengths: Container[int], expected: str) -> Row:
+        """The row of counts that a format starts with, under any titles."""
+        row = next(iter(self.untitled), None)
+        if row is None or len(row.counts) not in lengths:
+            raise self.fault(row.line if row else None, f"expected {expected}")
+        return row
+
     def _rows(self) -> Iterator[Row]:
         for block in self.blocks(1):
             for line, first, width in zip(block.lines, block.firsts, block.widths, strict=True):
@@ -100,7 +112,7 @@ class Table:
         while start < len(data):
             end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
             text = b"\n" + data[start:end]
-            if b"#" in text or b"%" in text or b"/" in text:
+            if may_have_comments(text):
                 text = _COMMENT_AFTER.sub(b"", COMMENT_LINE.sub(b"\n", text))
             yield line, text
             start, line = end, line + int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n"))) - 1
