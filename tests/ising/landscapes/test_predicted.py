@@ -108,3 +108,10 @@ def test_the_series_and_interpolation_match_factorization_at_every_k(monkeypatch
     summed = ising.landscape(graph, beta, method="loop", threads=2)
     assert summed.valid.all()
     np.testing.assert_allclose(summed.log_z, factorized.log_z, rtol=0, atol=0.005)
+
+
+def test_loop_gives_no_number_where_a_hub_splits_k_in_two():
+    graph = cv.Graph(41, [(0, leaf) for leaf in range(1, 41)] + [(1, 2)])
+    loop, exact = ising.landscape(graph, 3.0, method="loop"), ising.landscape(graph, 3.0)
+    assert not loop.valid[20]
+    assert np.abs(loop.log_z - exact.log_z)[loop.valid].max() < 2

@@ -1,9 +1,11 @@
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.special import logsumexp
 
 import cavitas as cv
 from cavitas import ising
+from tests.oracles import transfer
 
 CUBIC = cv.random_regular(100, 3, rng=1)
 NOISE = np.random.default_rng(1).normal(size=100)
@@ -65,3 +67,22 @@ def test_predicted_log_partition_through_the_transition(beta):
 def test_a_field_for_an_unknown_label():
     with pytest.raises(cv.InputError, match="vertex 'z'"):
         ising.marginals(nx.path_graph("abc"), 1.0, field={"z": 1})
+
+
+def test_a_cold_ferromagnet_is_summed_without_its_landscape(monkeypatch):
+    monkeypatch.setattr("cavitas.ising.sums.sampled_total._LANDSCAPE_SHARE", 1e-9)
+    graph, field = cv.random_regular(24, 3, rng=3), np.where(np.arange(24) == 5, -90, 0.05)
+    exact = logsumexp(transfer(graph, 2.5, field))
+    results = [
+        ising.log_partition(graph, 2.5, field=field, method="sampled", tol=0.03, rng=seed)
+        for seed in range(12)
+    ]
+    scores = np.array([(result.value - exact) / result.stderr for result in results])
+    assert 0.4 < np.sqrt(np.mean(scores**2)) < 1.7
+    assert np.abs(scores + 0.1 / results[0].stderr).min() > 3
+
+
+def test_a_clamped_spin_does_not_stall_the_landscape():
+    graph, field = cv.random_regular(40, 3, rng=1), np.eye(40)[0] * 1e6
+    result = ising.log_partition(graph, 0.5, field=field, method="sampled", rng=1)
+    assert abs(result.value - logsumexp(transfer(graph, 0.5, field))) < 4 * result.stderr <= 0.04

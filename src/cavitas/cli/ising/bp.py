@@ -14,6 +14,7 @@ from cavitas.estimate import earned_digits
 from cavitas.ising.requests import check_model_size
 
 _ROWS, _LABEL_WIDTH = 10, 40
+_ORDERED = 0.01  # a magnetization
 
 
 def bp(
@@ -134,7 +135,9 @@ def _truth_lines(
     result: ising.BeliefPropagation, total: Estimate[float], truth: ising.Marginals
 ) -> list[str]:
     gap = np.abs(truth.value - result.magnetizations).max()
+    is_one_phase = bool(gap > _ORDERED and not truth.value.any())
     return [
         f"Truth    log Z = {wording.with_error(total)} ({total.method})",
         f"         magnetizations, over all phases, differ by up to {gap:.2g} ({truth.method})",
+        *(["         BP picked one of two mirror phases; the other adds ln 2 to log Z"] * is_one_phase),
     ]

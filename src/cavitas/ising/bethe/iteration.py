@@ -18,6 +18,7 @@ Search: TypeAlias = Generator[float, None, Beliefs]
 _DAMPINGS = (0.0, 0.5, 0.9)  # by default, the next is tried whenever progress stalls
 _FEWEST_ITERATIONS, _MOST_MESSAGES = 1_000, 2e10
 _PATIENCE = 100  # iterations in which the change must reach a new low, or the messages move on steadily
+_LONGEST_DRIFT = 5_000  # iterations without a new low, after which even moving on counts as stalling
 _FIRM = 20.0  # the log odds of a start that must still yield to the field
 _ROOT_STEPS = 2000  # enough to bisect the whole range of doubles
 
@@ -83,9 +84,10 @@ def _iterate(messages: Messages, update: Callable[[float], float], settings: Set
         if change < 0.9 * lowest:
             lowest, lowest_at, waypoint = change, iteration, None
         elif (iteration - lowest_at) % (_PATIENCE // 2) == 0:
-            position = messages.received()
+            position = messages.logarithms()
             # Messages that drift, as near a critical point, are getting somewhere; those that circle are not.
-            if waypoint is not None and np.abs(position - waypoint).max() < 0.2 * travelled:
+            circles = waypoint is not None and np.abs(position - waypoint).max() < 0.2 * travelled
+            if circles or iteration - lowest_at >= _LONGEST_DRIFT:
                 if len(dampings) > 1:
                     dampings.pop(0)
                     lowest = math.inf

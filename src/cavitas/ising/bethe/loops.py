@@ -29,6 +29,8 @@ def loop_correction(beliefs: Beliefs, k: int, determinants: Determinants) -> Gen
     variances = beliefs.variances
     if variances.sum() < 1e-200:  # the fields leave a single state
         return 0.0
+    if _has_leader(beliefs):
+        raise Invalid("one spin moves so many that k has two peaks")
     found = determinants(beliefs.coefficients, variances)
     log_chance = log_chance_of_mean(beliefs.log_odds, variances)
     if found.stiffness > 0 and log_chance + math.log(found.stiffness) / 2 > _CERTAINTY:
@@ -52,6 +54,13 @@ def log_chance_of_mean(log_odds: Reals, variances: Reals) -> float:
         factors = 1 + unlikely * (math.cos(angle) - 1 + 1j * math.sin(angle) * signs)
         total += 2 * (factors.prod() * np.exp(-1j * angle * mean)).real
     return math.log(total / _POINTS)
+
+
+def _has_leader(beliefs: Beliefs) -> bool:
+    """Whether a spin, with the neighbours that follow it, shifts k by more than two standard deviations."""
+    spreads = np.sqrt(beliefs.variances)
+    shifts = spreads + beliefs.network.matrix(beliefs.coefficients) @ spreads
+    return bool((shifts**2).max() > beliefs.variances.sum())
 
 
 def _has_rival(beliefs: Beliefs, k: int) -> Generator[float, None, bool]:

@@ -1,5 +1,7 @@
 """Where the messages start, and which fixed point is kept when there are several."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from cavitas.errors import NotConverged
@@ -29,7 +31,8 @@ def fixed_point_at(network: Network, k: int, settings: Settings) -> Search:
     start = np.zeros(network.n)
     # At zero field and k = n/2 this start is a fixed point itself, even if its neighbours in k all leave it.
     if 2 * k == network.n and network.model.symmetric and not is_homogeneous(network):
-        start = _NUDGE * log_odds_of("random", network.n)
+        with suppress(NotConverged):
+            return (yield from settle_at(network, k, _NUDGE * log_odds_of("random", network.n), settings))
     return (yield from settle_at(network, k, start, settings))
 
 

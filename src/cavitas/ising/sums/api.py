@@ -12,7 +12,7 @@ from cavitas.estimate import Estimate
 from cavitas.graphs.graph import Graph, GraphLike, as_graph
 from cavitas.ising.bethe.api import belief_propagation
 from cavitas.ising.exact.goals import Goal
-from cavitas.ising.landscapes.api import METHODS, default_tol, true_landscape
+from cavitas.ising.landscapes.api import METHODS, default_tol
 from cavitas.ising.requests import Field, check_model_size, checked_effort
 
 _MARGINAL_TOL = 0.01
@@ -65,14 +65,20 @@ def log_partition(
     from cavitas.ising.exact.solver import solve_exactly
     from cavitas.ising.model import build_model
 
-    if method != "sampled":
-        model = build_model(graph, beta, field, centred=False)
-        if (log_z := solve_exactly(model, Goal.LOG_PARTITION, method, effort.threads)) is not None:
-            return Estimate(float(model.ceiling + log_z[0]), 0.0, "exact")
-    try:
-        return true_landscape(build_model(graph, beta, field), "sampled", effort).log_partition()
-    except NotConverged as error:
-        raise NotConverged(str(error), error.partial and error.partial.log_partition()) from None
+    model = build_model(graph, beta, field, centred=False)
+    if (
+        method != "sampled"
+        and (log_z := solve_exactly(model, Goal.LOG_PARTITION, method, effort.threads)) is not None
+    ):
+        return Estimate(float(model.ceiling + log_z[0]), 0.0, "exact")
+
+    from cavitas.ising.sums.sampled_total import sample_log_partition
+
+    value, stderr, failure = sample_log_partition(model, effort)
+    result = Estimate(value, stderr, "sampled")
+    if failure:
+        raise NotConverged(f"log Z did not converge: {failure}", None if value is None else result)
+    return result
 
 
 def _corrected_log_partition(graph: Graph, beta: float, field: Field, threads: int) -> float:
@@ -130,7 +136,7 @@ def marginals(
         if exact is not None:
             return Marginals(exact, np.zeros(graph.n), "exact", graph.labels)
 
-    from cavitas.ising.sums.sampled import sample_marginals
+    from cavitas.ising.sums.sampled_marginals import sample_marginals
 
     value, stderr, failure = sample_marginals(model, effort)
     result = Marginals(value, stderr, "sampled", graph.labels)

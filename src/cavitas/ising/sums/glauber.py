@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cavitas.ising.chains.couplings import Couplings, prefetch_after, raising_gain
 from cavitas.ising.chains.heat_bath import accept_real
-from cavitas.ising.chains.ladder import Ladder, _offer_exchange
+from cavitas.ising.chains.ladder import Ladder, Probes, add_moments, offer_exchange
 from cavitas.ising.chains.observables import measure_log_weight
 from cavitas.jit import inline, kernel
 from cavitas.lanes.memory import Vectors, registers, vectors
@@ -43,7 +43,9 @@ def _flip_components(
 
 
 @kernel
-def advance(couplings: Couplings, parts: Parts, ladder: Ladder) -> None:
+def advance(
+    couplings: Couplings, parts: Parts, ladder: Ladder, probes: Probes, moments: NDArray[np.float64]
+) -> None:
     """A sweep and an offer of flips at every rung, then an offer of exchange between neighbouring rungs."""
     rungs, state = len(ladder.spins), registers(STATE_WORDS)
     copy_state(vectors(ladder.generator), state)
@@ -58,7 +60,8 @@ def advance(couplings: Couplings, parts: Parts, ladder: Ladder) -> None:
         _flip_components(couplings.fields, parts, spins, state, scales)
         if rungs > 1:
             measure_log_weight(couplings, spins, ladder.scratch, vectors(ladder.log_weights[rung]))
+            add_moments(ladder, probes, rung, moments)
     copy_state(state, vectors(ladder.generator))
     for parity in range(2):
         for rung in range(parity, rungs - 1, 2):
-            _offer_exchange(ladder, rung)
+            offer_exchange(ladder, rung)

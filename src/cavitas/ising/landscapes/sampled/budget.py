@@ -23,7 +23,7 @@ class Allowance:
     def part(self, size: int, remaining: int, total: int) -> "Allowance":
         """For a job of this size, among jobs of which `remaining` out of `total` is still to do."""
         if self.deadline is None:
-            return Allowance(self.threads, share=size / total)
+            return Allowance(self.threads, share=self.share * size / total)
         now = time.perf_counter()
         return Allowance(self.threads, now + (self.deadline - now) * size / remaining)
 
