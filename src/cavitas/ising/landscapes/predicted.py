@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import KroghInterpolator
-from scipy.special import xlogy
+from scipy.special import logsumexp, xlogy
 
 from cavitas.errors import NotConverged
 from cavitas.ising.bethe.determinants import Determinants, Invalid
@@ -44,6 +44,9 @@ def predict_landscapes(model: Model, with_loops: bool, threads: int) -> list[Lan
     bethe, correction = curve.everywhere()
     bethe += model.ceiling_at_each_k() + _entropy(n, k)
     loop = bethe + correction + _log_chance(n, k)
+    for count, spin in (1, -1), (n - 1, 1):  # a single spin apart from the rest: no Gaussian is needed
+        flips = -model.strengths.sum(axis=1) - 2 * spin * model.fields
+        loop[count] = model.ceiling_at_each_k()[count] + model.aligned_log_weight(spin) + logsumexp(flips)
     landscapes = [Landscape(bethe, None, "bethe", caveat=_UNSETTLED if np.isnan(bethe).any() else None)]
     if with_loops:
         landscapes.append(
