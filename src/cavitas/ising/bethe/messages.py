@@ -77,6 +77,9 @@ class Messages:
         _receive(self._wiring, self._values, totals)
         return np.log(totals, out=totals, where=~self._wiring.is_heavy)
 
+    def logarithms(self) -> Reals:
+        return self._values.copy() if self._logarithmic else np.log(self._values)
+
     def take_logarithms(self) -> Reals:
         """Hand over the messages, and release all else that is large. This ends their updates."""
         values = self._values
