@@ -14,7 +14,7 @@ import cavitas as cv
 from benchmarks.harness import report
 
 BETA = 0.6
-GRAPHS = {100: 15, 140: 5, 180: 3}
+GRAPHS = {100: 40, 140: 5, 180: 3}
 # cotengra is granted the best of these searches for each graph: a greedy one, or so many trials of KaHyPar.
 TRIALS = {100: (0, 1), 140: (0, 2, 8), 180: (8, 32)}
 WIDEST = 28  # a tree with larger tensors is not contracted
@@ -70,16 +70,18 @@ def main() -> None:
     ):
         job(warm_up)
     for n, searches in TRIALS.items():
-        rows = []
-        for seed in range(11, 11 + GRAPHS[n]):
-            graph = cv.random_regular(n, 3, rng=seed)
-            jobs = [ours, with_dwave, *(partial(with_cotengra, trials=trials) for trials in searches)]
-            seconds, values = zip(
-                *(timed(partial(job, graph)) for job in jobs + [our_landscape] * (n == 140)), strict=True
-            )
-            np.testing.assert_allclose([value for value in values if value is not None], values[0], rtol=1e-9)
-            rows.append([seconds[0], seconds[1], min(seconds[2 : len(jobs)]), seconds[-1]])
-        own, dwave, contraction, landscape = np.median(rows, axis=0)
+        graphs = [cv.random_regular(n, 3, rng=seed) for seed in range(11, 11 + GRAPHS[n])]
+        jobs = [ours, with_dwave, *(partial(with_cotengra, trials=trials) for trials in searches)]
+        # Each program takes all graphs in a row, so that none runs in caches that another has just emptied.
+        runs = np.array(
+            [[timed(partial(job, graph)) for graph in graphs] for job in jobs + [our_landscape] * (n == 140)],
+            float,
+        )
+        seconds, values = runs[..., 0], runs[..., 1]
+        assert np.nanmax(np.abs(values / values[0] - 1)) < 1e-9
+        own, dwave, contraction, landscape = np.median(
+            [seconds[0], seconds[1], seconds[2 : len(jobs)].min(axis=0), seconds[-1]], axis=1
+        )
         peers = f"cotengra {contraction:.3g} s, dwave " + (f"{dwave:.3g} s" if dwave < np.inf else "refuses")
         report(
             f"log Z, n = {n}, median of {GRAPHS[n]}",

@@ -71,7 +71,7 @@ def _pair(
         while not free[block]:
             block += 1
         end = 64 * block + lowest_bit(free[block])
-        free[block] &= free[block] - 1
+        free[block] ^= 1 << (end & 63)
         # Two candidates at once make the loop's exit easier to predict.
         mate = end
         while not _is_set(free, mate):

@@ -1,16 +1,19 @@
-"""Checks that the public functions share. Nothing here is slow to import."""
+"""What the public functions share. Nothing here is slow to import."""
 
-from collections.abc import Hashable, Mapping
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cavitas import checks
-from cavitas.errors import TooLarge
+from cavitas.errors import NotConverged, TooLarge
 from cavitas.graphs.graph import Graph, GraphLike, as_graph
 
 MAX_VERTICES = 10_000_000
+
+Result = TypeVar("Result")
 
 # One number, one for each vertex, or a mapping from labels, in which a missing vertex has no field.
 Field: TypeAlias = ArrayLike | Mapping[Hashable, float]
@@ -41,3 +44,14 @@ def checked_effort(tol: float, rng: checks.Seed, threads: int | None, seconds: f
         checks.thread_count(threads),
         None if seconds is None else checks.positive("seconds", seconds),
     )
+
+
+def find_truth(compute: Callable[[str], Result], method: str, effort: Effort) -> Result:
+    """`compute(method)`. If "auto" chose to sample and that failed, a slow exact sum beats no answer."""
+    try:
+        return compute(method)
+    except NotConverged:
+        if method == "auto" and effort.seconds is None:
+            with suppress(TooLarge):
+                return compute("exact")
+        raise

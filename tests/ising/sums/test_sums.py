@@ -5,6 +5,7 @@ from scipy.special import logsumexp
 
 import cavitas as cv
 from cavitas import ising
+from cavitas.ising.exact.goals import LIMITS, Cost
 from tests.oracles import transfer
 
 CUBIC = cv.random_regular(100, 3, rng=1)
@@ -86,3 +87,12 @@ def test_a_clamped_spin_does_not_stall_the_landscape():
     graph, field = cv.random_regular(40, 3, rng=1), np.eye(40)[0] * 1e6
     result = ising.log_partition(graph, 0.5, field=field, method="sampled", rng=1)
     assert abs(result.value - logsumexp(transfer(graph, 0.5, field))) < 4 * result.stderr <= 0.04
+
+
+@pytest.mark.parametrize("compute", [ising.log_partition, ising.marginals, ising.landscape])
+def test_auto_turns_to_a_slow_exact_sum_when_sampling_fails(compute, monkeypatch):
+    monkeypatch.setitem(LIMITS, "auto", Cost(1, 1))
+    graph, options = cv.random_regular(30, 3, rng=1), {"field": 0.1, "tol": 1e-9, "rng": 1}
+    assert compute(graph, 0.3, **options).method == "exact"
+    with pytest.raises(cv.NotConverged):
+        compute(graph, 0.3, seconds=5, **options)

@@ -12,8 +12,10 @@ from cavitas.lanes.scalar import popcount
 
 @inline
 def _mix(key: int, value: int) -> int:
-    key = (key + value + 1) * 0x2545F4914F6CDD1D
-    return key ^ (key >> 29)
+    """A hash of 48 bits, so that sums of them cannot overflow."""
+    mixed = np.uint64(key + value + 1) * np.uint64(0x2545F4914F6CDD1D)
+    mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0x2545F4914F6CDD1D)
+    return int(np.int64(mixed >> np.uint64(16)))
 
 
 @inline

@@ -44,8 +44,8 @@ def solve_exactly(model: Model, goal: Goal, method: str, threads: int) -> NDArra
             return _combine(jobs, goal)
     if method == "auto":
         return None
-    need = "more than" if jobs is None else f"about {cost}, past"
-    raise TooLarge(f"the exact sum would take {need} the limit of {limit}; use the method 'sampled'")
+    found = "" if jobs is None else f" (the best plan found takes {cost})"
+    raise TooLarge(f"the exact sum is past the limit of {limit}{found}; use the method 'sampled'")
 
 
 def log_product(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:

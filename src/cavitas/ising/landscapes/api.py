@@ -1,5 +1,6 @@
 """`ising.landscape`: checks the request and picks the method."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +10,7 @@ from cavitas.errors import NotConverged
 from cavitas.graphs.graph import GraphLike
 from cavitas.ising.exact.goals import Goal
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.requests import Effort, Field, checked_effort, checked_model
+from cavitas.ising.requests import Effort, Field, checked_effort, checked_model, find_truth
 
 if TYPE_CHECKING:
     from cavitas.ising.model import Model
@@ -74,6 +75,10 @@ def landscape(
 
 
 def true_landscape(model: "Model", method: str, effort: Effort) -> Landscape:
+    return find_truth(partial(_exact_or_sampled, model, effort), method, effort)
+
+
+def _exact_or_sampled(model: "Model", effort: Effort, method: str) -> Landscape:
     from cavitas.ising.exact.solver import solve_exactly
 
     if (

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from cavitas.graphs.graph import Graph, GraphLike
 from cavitas.ising.bethe.api import belief_propagation
 from cavitas.ising.exact.goals import Goal
 from cavitas.ising.landscapes.api import METHODS, default_tol
-from cavitas.ising.requests import Field, checked_effort, checked_model
+from cavitas.ising.requests import Effort, Field, checked_effort, checked_model, find_truth
 
 _MARGINAL_TOL = 0.01
 _NEGLIGIBLE_WEIGHT = 0.01  # the share of the Bethe Z at values of k where the loop correction may fail
@@ -58,7 +59,12 @@ def log_partition(
         return Estimate(belief_propagation(graph, beta, field=field).log_z, None, method)
     if method == "loop":
         return Estimate(_corrected_log_partition(graph, beta, field, effort.threads), None, method)
+    return find_truth(partial(_true_log_partition, graph, beta, field, effort), method, effort)
 
+
+def _true_log_partition(
+    graph: Graph, beta: float, field: Field, effort: Effort, method: str
+) -> Estimate[float]:
     # Imported here because SciPy, and Numba more so, would slow every start of the command line.
     from cavitas.ising.exact.solver import solve_exactly
     from cavitas.ising.model import build_model
@@ -118,7 +124,10 @@ def marginals(
         return Marginals(
             belief_propagation(graph, beta, field=field).magnetizations, None, method, graph.labels
         )
+    return find_truth(partial(_true_marginals, graph, beta, field, effort), method, effort)
 
+
+def _true_marginals(graph: Graph, beta: float, field: Field, effort: Effort, method: str) -> Marginals:
     from cavitas.ising.exact.solver import solve_exactly
     from cavitas.ising.model import build_model
 
