@@ -70,7 +70,7 @@ def _beside_crystals(space: Space, spheres: int, tol: float, effort: Effort) -> 
         if largest > _SMALL_SPACE or guarded.end == spheres:
             return guarded
     curve = effort.sample(space, max(spheres, largest), tol, wanted=spheres)
-    sharp = curve.end == curve.reached and (curve.died_out or curve.end == largest)
+    sharp = curve.together and (curve.died_out or curve.reached == largest)
     return (curve if sharp else before_any_crystal(space, curve)).cut(spheres, None)
 
 

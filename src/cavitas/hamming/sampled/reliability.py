@@ -26,6 +26,7 @@ class Curve:
     ending: str | None  # why it stops short of the size asked for
     reached: int  # the largest size that any population attained
     died_out: bool = False  # whether they tried for more
+    together: bool = False  # whether nearly all of them got that far
 
     @property
     def end(self) -> int:
@@ -72,12 +73,14 @@ def pool(mean_free: NDArray[np.float64]) -> Curve:
     mean = ratios.mean(axis=0)
     ratios /= mean
     thinned, died_out = "the populations thin out", reached + 1 < logs.shape[1]
+    together = bool(alive[:, reached].mean() >= 1 - _MOST_DEAD)
     curve = Curve(
         largest + np.log(mean),
         standard_error(ratios),
         thinned if died_out else None,
         reached,
         died_out,
+        together,
     )
 
     def before_first(failed: NDArray[np.bool_]) -> int:
