@@ -118,6 +118,7 @@ def test_ctrl_c_ends_a_run_that_shows_progress():
             shown += screen.read(1000)
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
+        assert b"cavitas: interrupted" in screen.read(4000)
 
 
 def test_a_private_file_stays_private(cavitas):
