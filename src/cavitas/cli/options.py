@@ -45,6 +45,10 @@ class Effort:
         float | None, Parameter(help="A time limit, in place of the default limit on work.")
     ] = None
 
+    def keywords(self) -> dict[str, Any]:
+        """As the library's functions take them."""
+        return {"rng": self.seed, "threads": self.threads, "seconds": self.seconds}
+
 
 class SourcedGraph(NamedTuple):
     graph: Graph

@@ -48,9 +48,7 @@ def entropy(
     options: dict[str, Any] = form | {
         "order": order,
         "tol": tol,
-        "rng": effort.seed,
-        "threads": effort.threads,
-        "seconds": effort.seconds,
+        **effort.keywords(),
     }
     summary: dict[str, Any] = {"length": length, "distance": distance, **form, "seed": effort.seed}
     kind = "unlabelled" if unlabelled else "labelled"

@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from cyclopts import Parameter
 
-from cavitas import Estimate, InputError, checks, ising
+from cavitas import Estimate, InputError, ising
 from cavitas.cli.ising import wording
+from cavitas.cli.ising.preflight import check_request
 from cavitas.cli.options import Beta, Effort, Field, GraphFile, GraphOptions, Whole
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import printable, table_lines
 from cavitas.estimate import earned_digits
-from cavitas.ising.requests import check_model_size
 
 _ROWS, _LABEL_WIDTH = 10, 40
 _ORDERED = 0.01  # a magnetization
@@ -43,10 +43,7 @@ def bp(
 ) -> None:
     """Belief propagation on one graph: marginals, correlations, the Bethe log Z and stability."""
     source, effort, output = source or GraphOptions(), effort or Effort(), output or Output()
-    output.check(file)
-    checks.finite("beta", beta)
-    checks.finite("field", field)
-    check_model_size(source.nodes or 0)
+    check_request(file, beta, field, source, output)
     if compare and (eta, k) != (None, None):
         raise InputError("at fixed magnetization, use `cavitas ising landscape --compare`")
     graph, description, graph_summary = source.load(file, effort.seed)
@@ -75,12 +72,7 @@ def bp(
     columns: dict[str, Any] = {"labels": graph.labels, "magnetizations": result.magnetizations}
     truth, truth_lines = None, []
     if compare:
-        options: dict[str, Any] = {
-            "field": field,
-            "rng": effort.seed,
-            "threads": effort.threads,
-            "seconds": effort.seconds,
-        }
+        options: dict[str, Any] = {"field": field, **effort.keywords()}
         total, truth = ising.log_partition(graph, beta, **options), ising.marginals(graph, beta, **options)
         summary |= {"log_partition": total, "true_method": truth.method}
         columns |= {"true_magnetizations": truth.value, "true_stderr": truth.stderr}

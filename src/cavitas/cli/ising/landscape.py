@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from cyclopts import Parameter
 
-from cavitas import checks, ising
+from cavitas import ising
 from cavitas.cli.ising import wording
 from cavitas.cli.ising.comparison import comparison_report
+from cavitas.cli.ising.preflight import check_request
 from cavitas.cli.options import Beta, Effort, Field, GraphFile, GraphOptions
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import printable, table_lines
-from cavitas.ising.requests import check_model_size
 from cavitas.ising.theory.tree import MAX_BETA
 
 
@@ -42,13 +42,9 @@ def landscape(
 ) -> None:
     """log Z_k, with error bars, for every number k of plus spins on one graph."""
     source, effort, output = source or GraphOptions(), effort or Effort(), output or Output()
-    output.check(file)
-    checks.finite("beta", beta)
-    checks.finite("field", field)
-    check_model_size(source.nodes or 0)
+    check_request(file, beta, field, source, output)
     graph, description, graph_summary = source.load(file, effort.seed)
-    options: dict[str, Any] = {"field": field, "method": method, "tol": tol, "rng": effort.seed}
-    options |= {"threads": effort.threads, "seconds": effort.seconds}
+    options: dict[str, Any] = {"field": field, "method": method, "tol": tol, **effort.keywords()}
     degree = graph.regular_degree or 0
     tree = ising.RegularTree(degree, beta) if degree >= 3 and abs(beta) <= MAX_BETA else None
 
