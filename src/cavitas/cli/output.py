@@ -1,6 +1,5 @@
 """Where a command's result goes: the terminal, JSON, CSV and a plot."""
 
-import csv
 import io
 import json
 import math
@@ -15,7 +14,7 @@ from cyclopts import Parameter
 from cavitas import InputError, __version__
 from cavitas.cli.terminal import clear_progress, show
 from cavitas.saving import check_writable, write_whole
-from cavitas.text import text_cell
+from cavitas.tables import csv_text
 
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
 
@@ -100,20 +99,3 @@ def _plain(value: Any) -> Any:
     ):
         return str(value)
     return value
-
-
-def csv_text(columns: Mapping[str, Any]) -> str:
-    text = io.StringIO()
-    rows = zip(*map(_cells, columns.values()), strict=True)
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(rows)
-    return text.getvalue()
-
-
-def _cells(column: Any) -> Sequence[Any]:
-    """A missing number is left empty."""
-    if isinstance(column, np.ndarray):
-        is_missing = np.isnan(column) if column.dtype.kind == "f" else False
-        return np.where(is_missing, "", column.astype(object)).tolist()
-    return [text_cell(cell) if isinstance(cell, str) else cell if cell == cell else "" for cell in column]

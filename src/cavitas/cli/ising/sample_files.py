@@ -10,10 +10,11 @@ from cyclopts import Parameter
 from numpy.typing import NDArray
 
 from cavitas import InputError, TooLarge
-from cavitas.cli.output import Output, Report, check_file, csv_text
+from cavitas.cli.output import Output, Report, check_file
 from cavitas.ising import Samples
 from cavitas.ising.sampling.request import NAMED_STARTS
 from cavitas.saving import write_whole
+from cavitas.tables import csv_text
 
 _MAX_SPINS_AS_TEXT = 50_000_000
 
