@@ -1,6 +1,10 @@
+import os
+import subprocess
+import sys
 from typing import NamedTuple
 
 import numba
+import pytest
 
 from cavitas.jit import methods
 
@@ -28,3 +32,30 @@ class Foreign(NamedTuple):
 def test_methods_go_by_class_and_leave_other_tuples_alone():
     add = numba.njit(lambda first, second, third: first.scaled() + second.scaled() + third.scaled)
     assert add(Double(1), Triple(10), Foreign(100)) == 132
+
+
+def run_kernel(folder, prelude="", **environment):
+    """Compiles a kernel of its own, in a new process, and gives what that wrote to standard error."""
+    (folder / "doubling.py").write_text(
+        f"from cavitas.jit import kernel\n{prelude}\n"
+        "def double(x): return 2 * x\n"
+        "double.__module__ = 'cavitas.doubling'\n"
+        "assert kernel(double)(4) == 8\n"
+    )
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")} | environment
+    command = [sys.executable, str(folder / "doubling.py")]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stderr
+
+
+def test_each_processor_has_its_own_files_and_compiling_is_silent(tmp_path):
+    assert run_kernel(tmp_path) == run_kernel(tmp_path, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == ""
+    assert len(list(tmp_path.rglob("*.nbi"))) == (1 if numba.config.CPU_NAME == "generic" else 2)
+
+
+@pytest.mark.parametrize(
+    ("refusing", "warns"), [("_CacheLocator.ensure_cache_path", True), ("IndexDataCacheFile.save", False)]
+)
+def test_kernels_run_where_nothing_can_be_cached(tmp_path, refusing, warns):
+    prelude = f"from numba.core import caching\ndef refuse(*_): raise OSError\ncaching.{refusing} = refuse"
+    assert ("NUMBA_CACHE_DIR" in run_kernel(tmp_path, prelude)) == warns
+    assert not list(tmp_path.rglob("*.nbc"))

@@ -1,5 +1,6 @@
 """Text for people: tables on standard output, and progress on standard error."""
 
+import logging
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -34,12 +35,27 @@ def _draw_progress(activity: str, fraction: float) -> None:
     print(f"{_CLEAR_LINE}{activity} [{bar}] {fraction:4.0%}\r", end="", file=sys.stderr, flush=True)
 
 
+class _Notices(logging.Handler):
+    """Prints the library's messages above the progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(_CLEAR_LINE + record.getMessage(), file=sys.stderr, flush=True)
+
+
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    """Shows the library's progress reports on one line, if standard error is a terminal."""
-    token = progress_listener.set(_draw_progress if sys.stderr.isatty() else None)
+    """Shows the library's progress on one line, and its notices, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    log, notices = logging.getLogger("cavitas"), _Notices()
+    token, level = progress_listener.set(_draw_progress), log.level
+    log.addHandler(notices)
+    log.setLevel(logging.INFO)
     try:
         yield
     finally:
         clear_progress()
         progress_listener.reset(token)
+        log.removeHandler(notices)
+        log.setLevel(level)
