@@ -83,7 +83,8 @@ def test_a_found_code_is_saved_and_checked(cavitas, name):
 
 
 def test_find_says_what_is_not_proved(cavitas):
-    out = cavitas("hamming find 10 4 --size 41 --method lexicode --seed 3").out
+    status, out, err = cavitas("hamming find 10 4 --size 41 --method lexicode --seed 3 --out c.txt")
+    assert status == 3 and "no code of 41 words" in err and hamming.read_code("c.txt").size == 32
     assert all(text in out for text in ("seed 3", "not reached", "32 <= A(10, 4) <= 42", "not ruled out"))
     assert cavitas("hamming find 3 5 --json").json()["words"] == [[0, 0, 0]]
 

@@ -43,7 +43,7 @@ def test_after_ctrl_c_the_result_is_delivered_first(cavitas, monkeypatch):
 
 
 def test_the_conjecture(cavitas):
-    outcome = cavitas("ising cut-conjecture --degrees 3 4 --nodes 12 16 --graphs 3 --out c.json --plot c.svg")
+    outcome = cavitas("ising cut-conjecture --degree 3 4 --nodes 12 16 --graphs 3 --out c.json --plot c.svg")
     saved = json.loads(Path("c.json").read_text())
     result = ising.cut_conjecture([3, 4], [12, 16], graphs=3, rng=saved["seed"])
     assert saved["total"] == result.total.value.tolist() and saved["cuts"] == result.cuts.tolist()

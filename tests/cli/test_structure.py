@@ -52,6 +52,7 @@ def test_planted_writes_the_graph_and_its_spins(cavitas):
         ising.planted(50, 4, 1, 0.2, rng=1),
     )
     assert column("s.csv", "spins") == spins.tolist()
+    assert column("s.csv", "labels") == list(graph.labels)
     assert cv.read_graph("g.txt").edges.tolist() == graph.edges.tolist()
     assert result["cut"] == np.sum(spins[graph.edges[:, 0]] != spins[graph.edges[:, 1]])
     assert 0 < result["nishimori"]["p_value"] <= 1

@@ -7,7 +7,18 @@ import numpy as np
 from cyclopts import Parameter
 
 from cavitas import Graph, InputError, checks, configuration_model, erdos_renyi, write_graph
-from cavitas.cli.options import Effort, FileFormat, GraphFile, GraphIndex, GraphOptions, SourcedGraph, Whole
+from cavitas.cli.options import (
+    AsJson,
+    FileFormat,
+    Flag,
+    GraphFile,
+    GraphIndex,
+    GraphOptions,
+    SourcedGraph,
+    Whole,
+    seed_or_drawn,
+    shared,
+)
 from cavitas.cli.output import Output, Report
 from cavitas.graphs.files.writing import written_format
 from cavitas.saving import check_writable
@@ -21,16 +32,16 @@ def graph(
     *,
     format: FileFormat = None,
     index: GraphIndex = None,
-    nodes: Annotated[Whole | None, Parameter(help="Without a FILE: the size of a random graph.")] = None,
-    degree: Annotated[float | None, Parameter(help="Its degree; for erdos-renyi, the mean.")] = None,
-    ensemble: Annotated[Ensemble, Parameter(help="Its law.")] = "regular",
-    seed: Annotated[
-        Whole | None, Parameter(name=["--seed", "--graph-seed"], help="Its seed. By default one is drawn.")
+    nodes: Annotated[Whole | None, shared("--nodes", "Without a FILE, of a random graph.")] = None,
+    degree: Annotated[float | None, shared("--degree", "For erdos-renyi, the mean.")] = None,
+    ensemble: Annotated[Ensemble, Parameter(help="The law of a random graph.", group="Graph")] = "regular",
+    seed: Annotated[Whole | None, shared("--seed", name=["--seed", "--graph-seed"])] = None,
+    as_json: AsJson = False,
+    out: Annotated[Path | None, shared("--out", "That is the graph; .gz compresses it.")] = None,
+    to: Annotated[
+        str | None, Parameter(help="The format of --out; by default its suffix tells.", group="Output")
     ] = None,
-    out: Annotated[Path | None, Parameter(help="Write the graph to this file; .gz compresses it.")] = None,
-    to: Annotated[str | None, Parameter(help="The format of --out; by default its suffix tells.")] = None,
-    renumber: Annotated[bool, Parameter(help="Drop the labels when writing.", show_default=False)] = False,
-    as_json: Annotated[bool, Parameter(name="--json", help="Print JSON.", show_default=False)] = False,
+    renumber: Annotated[Flag, Parameter(help="Drop the labels when writing.", group="Output")] = False,
 ) -> None:
     """Describe a graph from a file or a random ensemble, and write it in any format."""
     if out:
@@ -38,7 +49,7 @@ def graph(
         to = written_format(out, to)
     elif to or renumber:
         raise InputError("--to and --renumber need --out")
-    seed = Effort().seed if seed is None else seed
+    seed = seed_or_drawn(seed)
     if ensemble == "regular":
         whole = None if degree is None else checks.integer("the degree of a regular graph", degree, 0)
         sourced = GraphOptions(nodes=nodes, degree=whole, format=format, index=index).load(file, seed)

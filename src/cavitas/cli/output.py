@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 from cyclopts import Parameter
 
 from cavitas import InputError, __version__
+from cavitas.cli.options import AsJson, shared
 from cavitas.cli.terminal import clear_progress, show
 from cavitas.saving import check_writable, write_whole
 from cavitas.tables import csv_text
@@ -34,11 +36,9 @@ class Report:
 @dataclass(frozen=True, kw_only=True)
 class Output:
     data_suffixes: ClassVar[tuple[str, ...]] = (".csv", ".json")
-    as_json: Annotated[
-        bool, Parameter(name="--json", help="Print JSON instead of the table.", show_default=False)
-    ] = False
-    out: Annotated[Path | None, Parameter(help="Write every value to a .csv or .json file.")] = None
-    plot: Annotated[Path | None, Parameter(help="Draw a .png, .pdf or .svg file.")] = None
+    as_json: AsJson = False
+    out: Annotated[Path | None, shared("--out", "A .csv or .json holds every value.")] = None
+    plot: Annotated[Path | None, shared("--plot")] = None
 
     def check(self, source: Path | None = None) -> None:
         """Refuse, before the work, a file that could not or must not be written."""
@@ -63,6 +63,7 @@ class Output:
                 print(_json(report), end="")
             else:
                 show(report.lines)
+            sys.stdout.flush()  # before any message that the command ends with
 
 
 def check_file(option: str, path: Path | None, suffixes: tuple[str, ...], source: Path | None) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from cyclopts import Parameter
 
 from cavitas import NotConverged, checks
-from cavitas.cli.options import Whole
+from cavitas.cli.options import Flag, Whole, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.estimate import earned_digits
@@ -23,26 +23,25 @@ if TYPE_CHECKING:
 _MOST_ROWS, _CURVE_POINTS, _MOST_FAILURES = 60, 5, 5
 
 
-def _flag(help: str, name: str | None = None) -> Parameter:
-    return Parameter(name=name, help=help, show_default=False)
-
-
 def study(
     file: Annotated[Path, Parameter(name="FILE", help="A study file, in TOML.")],
     /,
     *,
     workers: Annotated[
-        Whole | None, Parameter(help="Local processes; by default they fill the cores.")
+        Whole | None, Parameter(help="Local processes; by default they fill the cores.", group="Effort")
     ] = None,
-    threads: Annotated[Whole, Parameter(help="For each task.")] = 1,
+    threads: Annotated[Whole, shared("--threads", "Each task has so many.")] = 1,
     scheduler: Annotated[
-        str | None, Parameter(help="Run on the Dask cluster at this address, such as tcp://HOST:8786.")
+        str | None,
+        Parameter(help="Run on the Dask cluster at this address, such as tcp://HOST:8786.", group="Effort"),
     ] = None,
-    retry: Annotated[bool, _flag("Also run the tasks that failed before.")] = False,
+    retry: Annotated[Flag, Parameter(help="Also run the tasks that failed before.")] = False,
     only_summary: Annotated[
-        bool, _flag("Run nothing: check FILE, and show what is saved.", "--summary")
+        Flag, Parameter(name="--summary", help="Run nothing: check FILE, and show what is saved.")
     ] = False,
-    partial: Annotated[bool, _flag("Where tasks are missing, average the rest. That may be biased.")] = False,
+    partial: Annotated[
+        Flag, Parameter(help="Where tasks are missing, average the rest. That may be biased.")
+    ] = False,
     quantity: Annotated[
         list[str] | None, Parameter(help="The quantities to print and plot.", consume_multiple=True)
     ] = None,
@@ -104,7 +103,7 @@ def _header(plan: "Study", summary: "Summary") -> list[str]:
     convention = "; the physicist's coupling is J = beta/2" * ("beta" in plan.setting_names)
     versions = f", by Cavitas {' and '.join(summary.versions)}" * bool(summary.versions)
     return [
-        f"Job      {summary.job}, seed {plan.seed}{convention}",
+        f"Job      {summary.job} (seed {plan.seed}){convention}",
         *([f"Fixed    {', '.join(fixed)}"] if fixed else []),
         f"Tasks    {summary.done:,} done, {len(summary.failures):,} failed, {summary.pending:,} pending",
         *(

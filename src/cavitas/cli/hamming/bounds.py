@@ -10,8 +10,8 @@ import numpy as np
 from cyclopts import Parameter
 
 from cavitas import InputError, hamming
-from cavitas.cli.hamming.shared import proved_range, short, space_title
-from cavitas.cli.options import whole_number
+from cavitas.cli.hamming.shared import DISTANCE_HELP, LENGTH_HELP, proved_range, short, space_title
+from cavitas.cli.options import Flag, whole_number
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.hamming.proved.api import TITLES
@@ -24,13 +24,18 @@ _GRID_DIGITS = 9
 
 def bounds(
     lengths: Annotated[
-        str | None, Parameter(name="LENGTH", help="One, a range such as 6-24, or a list such as 8,16,20-24.")
+        str | None,
+        Parameter(
+            name="LENGTH", help=f"{LENGTH_HELP} Or a range such as 6-24, or a list such as 8,16,20-24."
+        ),
     ] = None,
-    distances: Annotated[str | None, Parameter(name="DISTANCE", help="Likewise; by default, all.")] = None,
+    distances: Annotated[
+        str | None, Parameter(name="DISTANCE", help=f"{DISTANCE_HELP} Or a range or a list; by default, all.")
+    ] = None,
     /,
     *,
     no_programs: Annotated[
-        bool, Parameter(help="Leave out the linear programs, which are slow at length.", show_default=False)
+        Flag, Parameter(help="Leave out the linear programs, which are slow at length.")
     ] = False,
     output: Output | None = None,
 ) -> None:

@@ -1,6 +1,5 @@
 """`cavitas hamming check`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -63,7 +62,6 @@ def check(
     title = f"{file.name}: {counted(code.size)} of length {code.length}"
     output.deliver(Report(lines, summary, columns, lambda plots: plots.plot_distances(result, title=title)))
     if not result.valid:
-        sys.stdout.flush()
         earlier, later = code.lines[pair]
         raise InputError(
             f"{file}, line {later}: the distance to the word on line {earlier} is {result.distance}, "

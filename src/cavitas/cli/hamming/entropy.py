@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from cavitas import InputError, hamming
 from cavitas.cli.hamming.shared import Distance, Length, better_bound, short, space_title
-from cavitas.cli.options import Effort, Whole
+from cavitas.cli.options import Effort, Flag, Whole, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.estimate import earned_digits
@@ -28,18 +28,14 @@ def entropy(
     ] = None,
     max_spheres: Annotated[Whole | None, Parameter(help="Where the curves end.")] = None,
     method: Annotated[
-        Method | None, Parameter(help="By default every affordable one; with --spheres, auto.")
+        Method | None, shared("--method", "By default every affordable one; with --spheres, auto.")
     ] = None,
-    unlabelled: Annotated[
-        bool, Parameter(help="Subtract ln N!, to count codes.", show_default=False)
-    ] = False,
-    per_sphere: Annotated[bool, Parameter(help="Divide by N.", show_default=False)] = False,
+    unlabelled: Annotated[Flag, Parameter(help="Subtract ln N!, to count codes.")] = False,
+    per_sphere: Annotated[Flag, Parameter(help="Divide by N.")] = False,
     order: Annotated[
         Whole | None, Parameter(help="The largest cluster in the loop corrections: 2, 3 or 4.")
     ] = None,
-    tol: Annotated[
-        float | None, Parameter(help="The stderr at which sampling stops; by default 0.007.")
-    ] = None,
+    tol: Annotated[float | None, shared("--tol", "That is a stderr; by default 0.007.")] = None,
     effort: Effort | None = None,
     output: Output | None = None,
 ) -> None:
@@ -52,7 +48,7 @@ def entropy(
         "tol": tol,
         **effort.keywords(),
     }
-    summary: dict[str, Any] = {"length": length, "distance": distance, **form, "seed": effort.seed}
+    summary: dict[str, Any] = {"length": length, "distance": distance, **form, **effort.summary()}
     kind = "unlabelled" if unlabelled else "labelled"
     quantity = f"ln Z{' / N' if per_sphere else ''} for {kind} spheres"
     heading = [f"Space    {space_title(length, distance)}", f"Entropy  {quantity} (seed {effort.seed})"]

@@ -1,13 +1,12 @@
 """`cavitas hamming find`."""
 
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal
 
 from cyclopts import Parameter
 
-from cavitas import hamming
+from cavitas import NotConverged, hamming
 from cavitas.cli.hamming.shared import (
     Distance,
     Length,
@@ -17,7 +16,7 @@ from cavitas.cli.hamming.shared import (
     space_title,
     spelled,
 )
-from cavitas.cli.options import Effort, Whole
+from cavitas.cli.options import Effort, Whole, shared
 from cavitas.cli.output import Output, Report
 
 Method = Literal["auto", "lexicode", "local", "orbits", "quasi_cyclic"]
@@ -29,7 +28,7 @@ _FACTS = ("length", "distance", "size", "method", "optimal", "ending", "interrup
 @dataclass(frozen=True, kw_only=True)
 class CodeOutput(Output):
     data_suffixes: ClassVar[tuple[str, ...]] = (".txt", ".csv", ".json")
-    out: Annotated[Path | None, Parameter(help="Write the words to a .txt, .csv or .json file.")] = None
+    out: Annotated[Path | None, shared("--out", "A .txt, .csv or .json holds the words.")] = None
 
 
 def find(
@@ -37,8 +36,10 @@ def find(
     distance: Distance,
     /,
     *,
-    size: Annotated[Whole | None, Parameter(help="Stop once a code has at least so many words.")] = None,
-    method: Annotated[Method, Parameter(help="How the lexicode is improved; auto uses every way.")] = "auto",
+    size: Annotated[
+        Whole | None, Parameter(help="Stop at a code of at least so many words; fail if none is found.")
+    ] = None,
+    method: Annotated[Method, shared("--method", "auto improves the lexicode in every way.")] = "auto",
     effort: Effort | None = None,
     output: CodeOutput | None = None,
 ) -> None:
@@ -46,6 +47,7 @@ def find(
     effort, output = effort or Effort(), output or CodeOutput()
     output.check()
     code = hamming.find_code(length, distance, size=size, method=method, **effort.keywords())
+    is_short = size is not None and code.size < size
     verdict = "This code is optimal." if code.optimal else "A larger code is not ruled out."
     lines = [
         f"Search   {space_title(length, distance)} (seed {effort.seed})",
@@ -54,13 +56,13 @@ def find(
         "",
         *_words(code, output.out),
         "",
-        *([f"The {size:,} words asked for were not reached."] if size and code.size < size else []),
+        *([f"The {size:,} words asked for were not reached."] if is_short else []),
         f"{proved_range(code.bounds, code.size)} {verdict}",
         *([] if code.optimal else better_bound(code.bounds)),
     ]
     summary = {name: getattr(code, name) for name in _FACTS}
     summary |= {"required": distance, "lower": code.bounds.lower, "upper": code.bounds.upper}
-    summary |= {"seed": effort.seed, "words": code.words}
+    summary |= {**effort.summary(), "words": code.words}
     if output.out and output.out.suffix.lower() != ".json":
         hamming.write_code(code, output.out)
         output = replace(output, out=None)
@@ -74,8 +76,9 @@ def find(
         )
     )
     if code.interrupted:
-        sys.stdout.flush()
         raise KeyboardInterrupt
+    if is_short:
+        raise NotConverged(f"no code of {size:,} words was found; the best has {code.size:,}")
 
 
 def _words(code: hamming.Code, out: Path | None) -> list[str]:

@@ -11,8 +11,9 @@ from cavitas.hamming.proved.classical import even_form
 from cavitas.hamming.proved.rounding import statement
 from cavitas.wide import mp
 
-Length = Annotated[Whole, Parameter(name="LENGTH", help="The number n of bits in a word.")]
-Distance = Annotated[Whole, Parameter(name="DISTANCE", help="The least distance d between two words.")]
+LENGTH_HELP, DISTANCE_HELP = "The number n of bits in a word.", "The least distance d between two words."
+Length = Annotated[Whole, Parameter(name="LENGTH", help=LENGTH_HELP)]
+Distance = Annotated[Whole, Parameter(name="DISTANCE", help=DISTANCE_HELP)]
 
 
 def space_title(length: int, distance: int) -> str:

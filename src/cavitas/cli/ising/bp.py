@@ -8,7 +8,8 @@ from cyclopts import Parameter
 from cavitas import Estimate, InputError, ising
 from cavitas.cli.ising import wording
 from cavitas.cli.ising.preflight import check_request
-from cavitas.cli.options import Beta, Effort, Field, GraphFile, GraphOptions, Whole
+from cavitas.cli.ising.setting import PlusSpins, input_summary
+from cavitas.cli.options import Beta, Effort, Field, Flag, GraphFile, GraphOptions, Whole, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import printable, table_lines
 from cavitas.estimate import earned_digits
@@ -23,20 +24,20 @@ def bp(
     *,
     beta: Beta,
     field: Field = 0.0,
-    eta: Annotated[float | None, Parameter(help="Fix the mean magnetization, at the nearest k.")] = None,
-    k: Annotated[Whole | None, Parameter(name="--k", help="Fix the mean number of plus spins.")] = None,
+    eta: Annotated[float | None, shared("--eta", "Its mean is fixed, at the nearest k.")] = None,
+    k: PlusSpins = None,
     damping: Annotated[
         float | None, Parameter(help="From 0 to below 1. By default 0, and raised if the messages circle.")
     ] = None,
     start: Annotated[
         Literal["plus", "minus", "uniform", "random"] | None,
-        Parameter(help="By default, the best fixed point of several starts."),
+        shared("--start", "By default, the best fixed point of several starts."),
     ] = None,
-    tol: Annotated[float, Parameter(help="The relative change of a message at which to stop.")] = 1e-10,
-    max_iterations: Annotated[Whole | None, Parameter(help="In place of the default limit on work.")] = None,
-    compare: Annotated[
-        bool, Parameter(help="Add the true log Z and marginals, exact or sampled.", show_default=False)
-    ] = False,
+    tol: Annotated[float, shared("--tol", "That is the relative change of a message.")] = 1e-10,
+    max_iterations: Annotated[
+        Whole | None, Parameter(help="In place of the default limit on work.", group="Effort")
+    ] = None,
+    compare: Annotated[Flag, shared("--compare", "That adds log Z and marginals, exact or sampled.")] = False,
     source: GraphOptions | None = None,
     effort: Effort | None = None,
     output: Output | None = None,
@@ -60,7 +61,7 @@ def bp(
     )
     model = wording.model_line(beta, field)
     summary = {
-        **wording.input_summary(graph_summary, beta, field, effort.seed),
+        **input_summary(graph_summary, beta, field, effort),
         "method": "bethe",
         **{
             name: getattr(result, name)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from cavitas import ising
-from cavitas.cli.options import Seed, Threads, Whole, Wholes, seed_or_drawn
+from cavitas.cli.options import Seed, Threads, Whole, Wholes, seed_or_drawn, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.estimate import earned_digits
@@ -16,10 +16,14 @@ _ESTIMATES = {"max_cut": "max-cut", "min_bisection": "bisection", "total": "sum"
 
 def cut_conjecture(
     *,
-    degrees: Annotated[Wholes, Parameter(help="By default 3 to 10.")] = None,
-    nodes: Annotated[Wholes, Parameter(help=f"The sizes; by default {' '.join(map(str, NODES))}.")] = None,
-    graphs: Annotated[Whole, Parameter(help="How many of each degree and size.")] = GRAPHS,
-    effort: Annotated[float, Parameter(help="A factor on the default work of each search.")] = 1.0,
+    degree: Annotated[Wholes, shared("--degree", "One or more; by default 3 to 10.")] = None,
+    nodes: Annotated[
+        Wholes, shared("--nodes", f"One or more; by default {' '.join(map(str, NODES))}.")
+    ] = None,
+    graphs: Annotated[Whole, Parameter(help="How many of each degree and size.", group="Graph")] = GRAPHS,
+    effort: Annotated[
+        float, Parameter(help="A factor on the default work of each search.", group="Effort")
+    ] = 1.0,
     seed: Seed = None,
     threads: Threads = None,
     output: Output | None = None,
@@ -28,7 +32,7 @@ def cut_conjecture(
     output, seed = output or Output(), seed_or_drawn(seed)
     output.check()
     options: dict[str, Any] = {"graphs": graphs, "effort": effort, "rng": seed, "threads": threads}
-    result = ising.cut_conjecture(degrees or DEGREES, nodes or NODES, **options)
+    result = ising.cut_conjecture(degree or DEGREES, nodes or NODES, **options)
 
     columns: dict[str, Any] = {"degree": result.degree, "n": result.n}
     table = {name: list(map(str, column)) for name, column in columns.items()}
@@ -42,7 +46,7 @@ def cut_conjecture(
     table["1RSB max-cut"] = [f"{value:.5f}" for value in result.predicted_max_cut]
     table["1RSB bisection"] = [f"{1 - value:.5f}" for value in result.predicted_max_cut]
     table["optimal"] = [f"{share:.0%}" for share in result.optimal]
-    title = f"{graphs} random regular graphs of each degree and size, effort {effort:g}, seed {seed}"
+    title = f"{graphs} random regular graphs of each degree and size, effort {effort:g} (seed {seed})"
     lines = [
         title,
         "",

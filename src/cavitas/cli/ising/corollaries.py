@@ -1,19 +1,27 @@
 """`cavitas ising rate-function` and `cavitas ising zdeborova-boettcher`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from cyclopts import Parameter
 
 from cavitas import InputError, ising
 from cavitas.cli.ising import wording
-from cavitas.cli.ising.setting import estimate_columns, load_setting
-from cavitas.cli.options import Beta, Effort, GraphFile, GraphOptions
+from cavitas.cli.ising.setting import (
+    LandscapeTol,
+    beta_summary,
+    estimate_columns,
+    load_setting,
+    magnetization_summary,
+)
+from cavitas.cli.options import Beta, Effort, GraphFile, GraphOptions, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.ising.magnetization import nearest_k
 
-Method = Annotated[Literal["auto", "exact", "sampled"], Parameter(help="auto is exact if that is quick.")]
+Method = Annotated[
+    Literal["auto", "exact", "sampled"],
+    shared("--method", "auto is exact if that is quick, and otherwise sampled."),
+]
 
 
 def rate_function(
@@ -22,7 +30,7 @@ def rate_function(
     *,
     beta: Beta,
     method: Method = "auto",
-    tol: Annotated[float | None, Parameter(help="The largest stderr allowed in log Z_k.")] = None,
+    tol: LandscapeTol = None,
     source: GraphOptions | None = None,
     effort: Effort | None = None,
     output: Output | None = None,
@@ -66,9 +74,7 @@ def zdeborova_boettcher(
     file: GraphFile = None,
     /,
     *,
-    beta: Annotated[
-        list[float], Parameter(help="Inverse temperatures, 2J, from 0 up.", consume_multiple=True)
-    ],
+    beta: Annotated[list[float], shared("--beta", "One or more, from 0 up.", consume_multiple=True)],
     method: Method = "auto",
     source: GraphOptions | None = None,
     effort: Effort | None = None,
@@ -82,12 +88,12 @@ def zdeborova_boettcher(
     results = [ising.zdeborova_boettcher(graph, each, method=method, **effort.keywords()) for each in beta]
 
     table = {"beta": [f"{each:g}" for each in beta], "J": [f"{each / 2:g}" for each in beta]}
-    columns = {"beta": np.array(beta)}
+    columns: dict[str, Any] = {"beta": np.array(beta)}
     for name in "ferromagnet", "antiferromagnet", "total":
         shares = [getattr(result, name) for result in results]
         table[name] = [wording.with_error(share) for share in shares]
         columns |= estimate_columns(name, shares)
-    table["method"] = [result.total.method for result in results]
+    table["method"] = columns["method"] = [result.total.method for result in results]
     lines = [
         header[0],
         f"Model    the ferromagnet has k = {results[0].k:,} (seed {effort.seed})",
@@ -100,6 +106,7 @@ def zdeborova_boettcher(
             "On random regular graphs of growing size, the total is proved to tend to 1 for",
             f"beta < beta_r = {tree.beta_reconstruction:.6g}, and conjectured to do so beyond.",
         ]
-    summary = {"graph": summary["graph"], "seed": effort.seed, "k": results[0].k}
+    summary = {"graph": summary["graph"], **beta_summary(columns["beta"]), **effort.summary()}
+    summary |= magnetization_summary(graph.n, results[0].k)
     title = title.partition("\n")[0]
     output.deliver(Report(lines, summary, columns, lambda plots: plots.plot_cut_sums(results, title=title)))

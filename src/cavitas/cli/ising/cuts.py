@@ -1,6 +1,5 @@
 """`cavitas ising max-cut` and `cavitas ising min-bisection`."""
 
-import sys
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 
@@ -56,7 +55,7 @@ def _cut(
     budget = "default effort" if effort.seconds is None else f"a budget of {effort.seconds:g} s"
     lines = [
         f"Graph    {description}",
-        f"Search   {name.lower()}, {budget}, seed {effort.seed}",
+        f"Search   {name.lower()}, {budget} (seed {effort.seed})",
         f"Cut      {answer}",
     ]
     if len(graph.edges) and not graph.is_weighted:
@@ -71,13 +70,12 @@ def _cut(
     if max(result.sizes) > _SHOWN_LABELS and not output.out:
         lines.append("--out writes the side of every vertex")
 
-    summary = {"graph": graph_summary, "seed": effort.seed, "seconds": effort.seconds}
+    summary = {"graph": graph_summary, **effort.summary()}
     summary |= {key: getattr(result, key) for key in ("cut", "optimal", "interrupted", "sizes")}
     title = f"{printable(description)}\n{name} of {answer}"
     columns = {"labels": result.labels, "spins": result.spins}
     output.deliver(Report(lines, summary, columns, lambda plots: plots.plot_cut(graph, result, title=title)))
     if result.interrupted:
-        sys.stdout.flush()
         raise KeyboardInterrupt
 
 

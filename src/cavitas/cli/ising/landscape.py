@@ -8,8 +8,8 @@ from cyclopts import Parameter
 from cavitas import ising
 from cavitas.cli.ising import wording
 from cavitas.cli.ising.comparison import comparison_report
-from cavitas.cli.ising.setting import load_setting
-from cavitas.cli.options import Beta, Device, Effort, Field, GraphFile, GraphOptions
+from cavitas.cli.ising.setting import LandscapeTol, load_setting
+from cavitas.cli.options import Beta, Device, Effort, Field, Flag, GraphFile, GraphOptions, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 
@@ -22,18 +22,15 @@ def landscape(
     field: Field = 0.0,
     method: Annotated[
         Literal["auto", "exact", "sampled", "bethe", "loop"],
-        Parameter(
-            help="auto is exact if that is quick, and otherwise sampled. bethe and loop are predictions."
+        shared(
+            "--method",
+            "auto is exact if that is quick, and otherwise sampled. bethe and loop are predictions.",
         ),
     ] = "auto",
-    compare: Annotated[
-        bool, Parameter(help="Set the bethe and loop predictions beside the truth.", show_default=False)
-    ] = False,
-    tol: Annotated[
-        float | None, Parameter(help="The largest stderr allowed; by default max(0.01, 1e-6 n).")
-    ] = None,
+    compare: Annotated[Flag, shared("--compare", "That adds bethe and loop.")] = False,
+    tol: LandscapeTol = None,
     replicates: Annotated[
-        bool, Parameter(help="Add the independent replicates to JSON.", show_default=False)
+        Flag, Parameter(help="Add the independent replicates to JSON.", group="Output")
     ] = False,
     device: Device = "cpu",
     source: GraphOptions | None = None,
@@ -43,6 +40,7 @@ def landscape(
     """log Z_k, with error bars, for every number k of plus spins on one graph."""
     effort, output = effort or Effort(), output or Output()
     graph, tree, header, summary, title = load_setting(file, beta, field, source, effort, output)
+    summary["device"] = device
     options: dict[str, Any] = {
         "field": field,
         "method": method,

@@ -3,7 +3,6 @@
 from typing import Annotated, Any
 
 import numpy as np
-from cyclopts import Parameter
 
 from cavitas import InputError, checks, ising
 from cavitas.cli.ising import wording
@@ -11,11 +10,23 @@ from cavitas.cli.ising.setting import (
     Eta,
     PlusSpins,
     TreeDegree,
+    beta_summary,
     estimate_columns,
     load_setting,
+    magnetization_summary,
     zero_by_default,
 )
-from cavitas.cli.options import Beta, Effort, GraphFile, GraphOptions, Seed, Threads, Whole, seed_or_drawn
+from cavitas.cli.options import (
+    Beta,
+    Effort,
+    GraphFile,
+    GraphOptions,
+    Seed,
+    Threads,
+    Whole,
+    seed_or_drawn,
+    shared,
+)
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.ising.local.samples import tree_of
@@ -35,8 +46,8 @@ def local(
     beta: Beta,
     eta: Eta = None,
     k: PlusSpins = None,
-    depth: Annotated[Whole, Parameter(help="The largest radius of the balls.")] = 1,
-    replicas: Annotated[Whole, Parameter(help="How many samples to draw; at least 4.")] = 512,
+    depth: Annotated[Whole, shared("--depth", "Balls of each radius up to it are compared.")] = 1,
+    replicas: Annotated[Whole, shared("--replicas", "Each gives one sample; at least 4.")] = 512,
     source: GraphOptions | None = None,
     effort: Effort | None = None,
     output: Output | None = None,
@@ -71,7 +82,7 @@ def local(
         "The distance from the tree measure is in total variation. Sampling noise parts its two ends.",
         f"Edge overlap of two replicas: {wording.with_error(overlap.distance)} from the product law.",
     ]
-    summary |= {"k": samples.k, "eta": found[0].eta, "replicas": replicas, "edge_overlap": overlap}
+    summary |= {**magnetization_summary(graph.n, samples.k), "replicas": replicas, "edge_overlap": overlap}
     columns = {"depth": np.array(depths), "tree_like": np.array([each.tree_like for each in found])}
     columns |= estimate_columns("lower", [each.lower for each in found])
     columns |= estimate_columns("upper", [each.upper for each in found])
@@ -86,13 +97,13 @@ def reconstruction(
     *,
     degree: TreeDegree,
     beta: Annotated[
-        float | None, Parameter(help="Follow the evidence at this beta. Without it, find thresholds.")
+        float | None, shared("--beta", "The evidence is followed there; without it, thresholds are found.")
     ] = None,
     eta: Annotated[
         list[float] | None,
-        Parameter(help="Magnetizations; by default 0, or a grid for thresholds.", consume_multiple=True),
+        shared("--eta", "With --beta one, by default 0; otherwise by default a grid.", consume_multiple=True),
     ] = None,
-    depth: Annotated[Whole | None, Parameter(help="With --beta: how deep to go; by default 100.")] = None,
+    depth: Annotated[Whole | None, shared("--depth", "With --beta; by default 100.")] = None,
     seed: Seed = None,
     threads: Threads = None,
     output: Output | None = None,
@@ -129,7 +140,7 @@ def _evidence_report(
     model = f"tree of degree {degree}, {wording.model_line(beta)}, eta = {eta:g}"
     lines = [f"Model    {model}", f"Method   population dynamics (seed {seed})", "", *table_lines(table), ""]
     lines += [f"(d - 1) lambda^2 = {result.kesten_stigum:.6g}. {_VERDICTS[result.solvable]}"]
-    summary: dict[str, Any] = {"degree": degree, "beta": beta, "J": beta / 2, "eta": eta, "seed": seed}
+    summary: dict[str, Any] = {"degree": degree, **beta_summary(beta), "eta": eta, "seed": seed}
     summary |= {"kesten_stigum": result.kesten_stigum, "solvable": result.solvable}
     columns = {"depth": result.depth, "distance": value, "stderr": stderr}
     return Report(lines, summary, columns, lambda plots: plots.plot_reconstruction(result, title=model))

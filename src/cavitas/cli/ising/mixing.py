@@ -7,8 +7,8 @@ from cyclopts import Parameter
 
 from cavitas import InputError, ising
 from cavitas.cli.ising.projection import measured_report, predicted_report
-from cavitas.cli.ising.setting import Eta, PlusSpins, Setting, load_setting
-from cavitas.cli.options import Beta, Effort, Field, GraphFile, GraphOptions
+from cavitas.cli.ising.setting import Eta, PlusSpins, Setting, load_setting, magnetization_summary
+from cavitas.cli.options import Beta, Effort, Field, Flag, GraphFile, GraphOptions, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.ising.relaxation.exact.rules import MAX_VERTICES, check_enumerable
@@ -25,15 +25,19 @@ def mixing(
     *,
     beta: Beta,
     field: Field = 0.0,
-    method: Annotated[Literal["auto", "exact", "projection", "tree"], Parameter(help=_METHOD_HELP)] = "auto",
+    method: Annotated[
+        Literal["auto", "exact", "projection", "tree"], shared("--method", _METHOD_HELP)
+    ] = "auto",
     dynamics: Annotated[
         list[Literal["glauber", "even", "plus", "hybrid", "kawasaki"]] | None,
-        Parameter(help="The chains to solve exactly; by default all.", consume_multiple=True),
+        shared("--dynamics", "One or more, solved exactly; by default all.", consume_multiple=True),
     ] = None,
     eta: Eta = None,
     k: PlusSpins = None,
-    sweeps: Annotated[float | None, Parameter(help="How far the total-variation curves must reach.")] = None,
-    gaps_only: Annotated[bool, Parameter(help="Leave out the curves.", show_default=False)] = False,
+    sweeps: Annotated[
+        float | None, shared("--sweeps", "The total-variation curves must reach so far.")
+    ] = None,
+    gaps_only: Annotated[Flag, Parameter(help="Leave out the curves.")] = False,
     source: GraphOptions | None = None,
     effort: Effort | None = None,
     output: Output | None = None,
@@ -68,10 +72,10 @@ def mixing(
         sweeps=sweeps,
         threads=effort.threads,
     )
-    output.deliver(_exact_report(result, setting))
+    output.deliver(_exact_report(result, setting, effort.seed))
 
 
-def _exact_report(result: ising.Mixing, setting: Setting) -> Report:
+def _exact_report(result: ising.Mixing, setting: Setting, seed: int) -> Report:
     names = list(result.gaps)
     table = {
         "chain": [f"kawasaki, k = {result.k}" if name == "kawasaki" else name for name in names],
@@ -81,7 +85,7 @@ def _exact_report(result: ising.Mixing, setting: Setting) -> Report:
     for start in ("uniform", "plus") if result.curves else ():
         times = {curve.dynamics: _mixing_time(curve) for curve in result.curves if curve.start == start}
         table[f"mixed from {start}"] = [times.get(name, "-") for name in names]
-    lines = [*setting.header, "Method   exact, over every state", "", *table_lines(table), ""]
+    lines = [*setting.header, f"Method   exact, over every state (seed {seed})", "", *table_lines(table), ""]
     if result.curves:
         lines.append("Mixed: the sweeps until the total-variation distance is 1/4 lie in this range.")
     if result.projection_gap is not None:
@@ -94,8 +98,9 @@ def _exact_report(result: ising.Mixing, setting: Setting) -> Report:
         for bound in result.bounds
     ]
 
-    kept = "k", "gaps", "bounds", "projection_gap", "restriction_gaps"
-    summary = {**setting.summary, "method": "exact", **{name: getattr(result, name) for name in kept}}
+    kept = "gaps", "bounds", "projection_gap", "restriction_gaps"
+    summary = {**setting.summary, "method": "exact", **magnetization_summary(result.n, result.k)}
+    summary |= {name: getattr(result, name) for name in kept}
     columns = {"dynamics": names, "gap": np.array(list(result.gaps.values()))}
     if result.curves:
         columns = {

@@ -1,5 +1,6 @@
 """`cavitas ising phase-ordering`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,16 +11,19 @@ from cavitas import InputError, ising
 from cavitas.cli.ising import wording
 from cavitas.cli.ising.preflight import check_request
 from cavitas.cli.ising.projection import from_log
-from cavitas.cli.ising.setting import estimate_columns
+from cavitas.cli.ising.setting import beta_summary, estimate_columns
 from cavitas.cli.options import (
     Beta,
     FileFormat,
+    GraphIndex,
     GraphOptions,
+    GraphSeed,
     Seed,
     Threads,
     Whole,
     Wholes,
     seed_or_drawn,
+    shared,
 )
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import printable, table_lines
@@ -30,15 +34,19 @@ def phase_ordering(
     /,
     *,
     beta: Beta,
-    nodes: Annotated[Wholes, Parameter(help="Without FILES: the sizes of random regular graphs.")] = None,
-    degree: Annotated[Whole | None, Parameter(help="Their degree.")] = None,
+    nodes: Annotated[
+        Wholes, shared("--nodes", "Without FILES, of one or more random regular graphs.")
+    ] = None,
+    degree: Annotated[Whole | None, shared("--degree")] = None,
+    graph_seed: GraphSeed = None,
     format: FileFormat = None,
+    index: GraphIndex = None,
     threshold: Annotated[
         float | None, Parameter(help="The |eta| at which a phase begins; by default 0.9 of its prediction.")
     ] = None,
-    replicas: Annotated[Whole, Parameter(help="For each graph and start.")] = 512,
+    replicas: Annotated[Whole, shared("--replicas", "Each graph and start has so many.")] = 512,
     sweeps: Annotated[
-        Whole | None, Parameter(help="The longest wait; by default a few seconds' worth.")
+        Whole | None, shared("--sweeps", "That is the longest wait; by default a few seconds' worth.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,
@@ -48,9 +56,10 @@ def phase_ordering(
     output, seed = output or Output(), seed_or_drawn(seed)
     if bool(files) == bool(nodes):
         raise InputError("give either graph FILES, or both --nodes and --degree")
+    common = GraphOptions(degree=degree, graph_seed=graph_seed, format=format, index=index)
     sources: list[tuple[Path | None, GraphOptions]] = [
-        *((file, GraphOptions(degree=degree, format=format)) for file in files or ()),
-        *((None, GraphOptions(nodes=n, degree=degree, format=format)) for n in nodes or ()),
+        *((file, common) for file in files or ()),
+        *((None, replace(common, nodes=n)) for n in nodes or ()),
     ]
     for file, source in sources:
         check_request(file, beta, 0.0, source, output)
@@ -81,7 +90,12 @@ def phase_ordering(
         "",
         "Median sweeps from uniform spins to |eta| >= threshold, and from all plus to eta <= -threshold.",
     ]
-    summary = {"graphs": [each.summary for each in graphs], "beta": beta, "J": beta / 2, "seed": seed}
+    summary = {
+        "graph": [each.summary for each in graphs],
+        **beta_summary(beta),
+        "seed": seed,
+        "replicas": replicas,
+    }
     columns = {name: np.array([getattr(result, name) for result in results]) for name in ("n", "threshold")}
     for name in "ordering", "escape":
         passages = [getattr(result, name) for result in results]

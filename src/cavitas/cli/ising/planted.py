@@ -8,8 +8,14 @@ from cyclopts import Parameter
 
 from cavitas import InputError, ising, write_graph
 from cavitas.cli.ising import wording
-from cavitas.cli.ising.setting import Eta, PlusSpins, TreeDegree, zero_by_default
-from cavitas.cli.options import Beta, Effort, Whole
+from cavitas.cli.ising.setting import (
+    Eta,
+    PlusSpins,
+    beta_summary,
+    magnetization_summary,
+    zero_by_default,
+)
+from cavitas.cli.options import Beta, Effort, Flag, Whole, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.graphs.files.writing import written_format
@@ -18,13 +24,15 @@ from cavitas.saving import check_writable
 
 def planted(
     *,
-    nodes: Annotated[Whole, Parameter(help="The number of vertices.")],
-    degree: TreeDegree,
+    nodes: Annotated[Whole, shared("--nodes")],
+    degree: Annotated[Whole, shared("--degree")],
     beta: Beta,
     eta: Eta = None,
     k: PlusSpins = None,
-    simple: Annotated[bool, Parameter(help="Allow no loops or parallel edges.", show_default=False)] = False,
-    graph_out: Annotated[Path | None, Parameter(help="Write the graph here; --out takes its spins.")] = None,
+    simple: Annotated[Flag, Parameter(help="Allow no loops or parallel edges.", group="Graph")] = False,
+    graph_out: Annotated[
+        Path | None, Parameter(help="Write the graph here; --out takes its spins.", group="Output")
+    ] = None,
     nishimori: Annotated[
         Whole | None, Parameter(help="Test the Nishimori identity on so many graphs.")
     ] = None,
@@ -65,9 +73,9 @@ def planted(
     ]
     if graph_out:
         write_graph(graph, graph_out)
-    summary = {**model, "J": beta / 2, "k": law.k, "eta": 2 * law.k / nodes - 1, "seed": effort.seed}
+    summary = {**model, **beta_summary(beta), **magnetization_summary(nodes, law.k), **effort.summary()}
     summary |= {"simple": simple, "cut": cut, "cut_law": moments, "nishimori": test}
-    columns = {"vertex": np.arange(nodes), "spins": spins}
+    columns = {"labels": np.arange(nodes), "spins": spins}
     title = f"{description}\n{model_line}"
     output.deliver(
         Report(lines, summary, columns, lambda plots: plots.plot_cut_law(law, cut=cut, title=title))

@@ -7,7 +7,7 @@ import numpy as np
 
 from cavitas import Estimate, ising
 from cavitas.cli.ising import wording
-from cavitas.cli.ising.setting import Setting
+from cavitas.cli.ising.setting import Setting, beta_summary
 from cavitas.cli.output import Report
 from cavitas.cli.terminal import table_lines
 
@@ -65,7 +65,7 @@ def predicted_report(tree: ising.RegularTree, n: int) -> Report:
         "",
         f"The phase is at i = {phase:,}. {_NOTE}",
     ]
-    summary = {"n": n, "beta": tree.beta, "J": tree.beta / 2, "theory": wording.tree_summary(tree)}
+    summary = {"n": n, "degree": tree.degree, **beta_summary(tree.beta), "theory": wording.tree_summary(tree)}
     summary |= {"method": "tree", "phase": phase, **figures}
     columns = {"i": chain.states, "eta": chain.eta, "drift": chain.drift.value}
     title = f"{n:,} vertices of degree {tree.degree}, {model}"

@@ -8,8 +8,18 @@ from cyclopts import Parameter
 
 from cavitas import InputError, checks, ising
 from cavitas.cli.ising.sample_files import SampleFiles, read_spins
-from cavitas.cli.ising.setting import PlusSpins, Setting, load_setting, setting_of
-from cavitas.cli.options import Beta, Device, Effort, Field, GraphFile, GraphOptions, SourcedGraph, Whole
+from cavitas.cli.ising.setting import PlusSpins, Setting, load_setting, magnetization_summary, setting_of
+from cavitas.cli.options import (
+    Beta,
+    Device,
+    Effort,
+    Field,
+    GraphFile,
+    GraphOptions,
+    SourcedGraph,
+    Whole,
+    shared,
+)
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.estimate import earned_digits
@@ -26,17 +36,19 @@ def sample(
     field: Field = 0.0,
     dynamics: Annotated[
         Literal["glauber", "plus", "kawasaki", "hybrid"],
-        Parameter(help="plus keeps at least half of the spins plus; hybrid mixes it with kawasaki."),
+        shared("--dynamics", "plus keeps at least half of the spins plus; hybrid mixes it with kawasaki."),
     ] = "glauber",
-    eta: Annotated[float | None, Parameter(help="For kawasaki: the magnetization, to the nearest k.")] = None,
+    eta: Annotated[float | None, shared("--eta", "For kawasaki it is fixed, at the nearest k.")] = None,
     k: PlusSpins = None,
-    replicas: Annotated[Whole | None, Parameter(help="How many samples: 512, or those of --start.")] = None,
-    sweeps: Annotated[
-        Whole | None, Parameter(help="Run exactly so many. By default, run until equilibrium.")
+    replicas: Annotated[
+        Whole | None, shared("--replicas", "Each gives one sample; by default 512, or those of --start.")
     ] = None,
-    order: Annotated[Literal["random", "sequential"], Parameter(help="Of the sites.")] = "random",
+    sweeps: Annotated[Whole | None, shared("--sweeps", "By default, until equilibrium.")] = None,
+    order: Annotated[
+        Literal["random", "sequential"], Parameter(help="In which the sites are visited.")
+    ] = "random",
     start: Annotated[
-        str, Parameter(help="uniform, plus, minus, planted (with --nodes), or a .npy file of spins.")
+        str, shared("--start", "It is uniform, plus, minus, planted (with --nodes), or a .npy file of spins.")
     ] = "uniform",
     planted_eta: Annotated[
         float | None, Parameter(help="Of a planted start; by default --eta or --k, or else 0.")
@@ -66,7 +78,7 @@ def sample(
             if planted_eta is None and (eta, k) != (None, None)
             else {"eta": planted_eta or 0}
         )
-        setting, spins = _plant(file, source, beta, field, fixed, effort.seed)
+        setting, spins = _plant(file, source, beta, field, fixed, effort)
     elif planted_eta is not None:
         raise InputError("--planted-eta needs --start planted")
     else:
@@ -90,8 +102,10 @@ def sample(
         "order": order,
         "start": start,
         "replicas": len(result.spins),
+        "device": device,
+        **magnetization_summary(setting.graph.n, result.k),
     }
-    summary |= {name: getattr(result, name) for name in ("k", "sweeps", "equilibrated", "aids", "chains")}
+    summary |= {name: getattr(result, name) for name in ("sweeps", "equilibrated", "aids", "chains")}
     for name in _OBSERVABLES:
         observable = getattr(result, name)
         summary[name] = observable and {
@@ -111,7 +125,7 @@ def sample(
 
 
 def _plant(
-    file: Path | None, source: GraphOptions, beta: float, field: float, fixed: dict[str, Any], seed: int
+    file: Path | None, source: GraphOptions, beta: float, field: float, fixed: dict[str, Any], effort: Effort
 ) -> tuple[Setting, Any]:
     if (
         (file, source.format, source.index) != (None, None, None)
@@ -120,12 +134,12 @@ def _plant(
     ):
         raise InputError("--start planted draws its own graph: give --nodes and --degree, and no FILE")
     checked_replicas(source.nodes, 1)
-    graph_seed = seed if source.graph_seed is None else source.graph_seed
+    graph_seed = effort.seed if source.graph_seed is None else source.graph_seed
     graph, spins = ising.planted(source.nodes, source.degree, beta, **fixed, rng=graph_seed)
     origin = f"planted {source.degree}-regular multigraph (seed {graph_seed})"
     summary = {"degree": source.degree, "seed": graph_seed, "planted_k": int((spins > 0).sum())}
     return setting_of(
-        SourcedGraph.of(graph, origin, summary), beta, checks.finite("field", field), seed
+        SourcedGraph.of(graph, origin, summary), beta, checks.finite("field", field), effort
     ), spins
 
 

@@ -3,11 +3,11 @@
 from typing import Annotated, Any
 
 import numpy as np
-from cyclopts import Parameter
 
 from cavitas import checks, ising
 from cavitas.cli.ising import wording
-from cavitas.cli.options import Beta, Field, Whole
+from cavitas.cli.ising.setting import TreeDegree, beta_summary
+from cavitas.cli.options import Beta, Whole, shared
 from cavitas.cli.output import Output, Report
 from cavitas.cli.terminal import table_lines
 from cavitas.ising.magnetization import eta_of, nearest_k
@@ -31,16 +31,16 @@ _CURVES = {
 
 def theory(
     *,
-    degree: Annotated[Whole, Parameter(help="The degree d, at least 3.")],
+    degree: TreeDegree,
     beta: Beta,
     eta: Annotated[
         list[float] | None,
-        Parameter(help="Magnetizations; by default a grid from -1 to 1.", consume_multiple=True),
+        shared("--eta", "One or more; by default a grid from -1 to 1.", consume_multiple=True),
     ] = None,
-    field: Annotated[Field, Parameter(help="The field h whose fixed points are listed.")] = 0.0,
+    field: Annotated[float, shared("--field", "Its fixed points are listed.")] = 0.0,
     nodes: Annotated[
         Whole | None,
-        Parameter(help="Add the exact log E[Z_k] of the configuration model on so many vertices."),
+        shared("--nodes", "It adds the exact log E[Z_k] of the configuration model."),
     ] = None,
     output: Output | None = None,
 ) -> None:
@@ -79,8 +79,7 @@ def theory(
         *wording.standing_lines(tree),
     ]
     summary = {
-        "beta": beta,
-        "J": beta / 2,
+        **beta_summary(beta),
         **wording.tree_summary(tree),
         "n": nodes,
         "fixed_points_field": field,

@@ -14,10 +14,6 @@ def model_line(beta: float, field: float = 0.0) -> str:
     return f"beta = {beta:g} (J = beta/2 = {beta / 2:g})" + (f", field h = {field:g}" if field else "")
 
 
-def input_summary(graph: dict[str, Any], beta: float, field: float, seed: int) -> dict[str, Any]:
-    return {"graph": graph, "beta": beta, "J": beta / 2, "field": field, "seed": seed}
-
-
 def with_error(estimate: Estimate[float]) -> str:
     value, stderr = earned_digits(estimate.value, estimate.stderr)
     return f"{value} +- {stderr}" if estimate.stderr else value
