@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import cavitas as cv
 from cavitas import hamming
-from cavitas.graphs.files.source import Source
 from cavitas.hamming.codes import files
+from cavitas.loading import Source
 
 WORDS = [[0, 0, 0, 1], [0, 1, 1, 0], [1, 0, 1, 1]]
 
@@ -72,6 +72,7 @@ def test_words_as_people_save_them(read, text):
         ("1.01E+15\n1.1E+15\n", "line 1"),
         ("a,b,c,d\nNaN,0,0,1\n0,1,1,0\n", "line 2: the symbol 'N'"),
         ("0,0,0,1\n#N/A,1,1,0\n", "line 2: the symbol '#'"),
+        ("0001\n#SPILL!\n1110\n", "line 2: the symbol '#'"),
         ("\N{FULLWIDTH DIGIT ZERO}\N{FULLWIDTH DIGIT ONE}\n11\n", "line 1: the symbol"),
         ("a,b,note\n0,1,x\n1,1,y\n", "line 2: the symbol 'x'"),
         ("0O01\n0110\n1011\n", "line 1: the symbol 'O'"),

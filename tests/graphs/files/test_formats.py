@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cavitas as cv
-from cavitas.graphs.files import source
+from cavitas import loading
 from tests.graphs.files.comparing import labelled, numbered
 from tests.support import multigraphs, public_data
 
@@ -158,7 +158,7 @@ def test_huge_headers_are_refused(read, suffix, text):
 
 
 def test_the_limit_applies_to_expanded_text(read, monkeypatch):
-    monkeypatch.setattr(source, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(loading, "MAX_FILE_BYTES", 1000)
     assert len(read(gzip.compress(b"1 1\n" * 250)).edges) == 250
     for contents in b"1 1\n" * 251, gzip.compress(b"1 1\n" * 251):
         with pytest.raises(cv.TooLarge, match="limit"):

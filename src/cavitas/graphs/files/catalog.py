@@ -9,10 +9,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from cavitas import checks
+from cavitas.graphs.files.contents import chosen_index
 from cavitas.graphs.files.formats import dimacs, edge_list, gml, graph6, graphml, gset, matrix_market, metis
 from cavitas.graphs.files.rows.table import Table
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
+from cavitas.loading import Source
 
 Reader: TypeAlias = Callable[[Source, int | None], Graph]  # given the index of the graph, if one was chosen
 
@@ -48,7 +49,7 @@ def single(read: Callable[[Table], Graph]) -> Reader:
     """The reader for a format that holds one graph, in rows."""
 
     def read_chosen(source: Source, index: int | None) -> Graph:
-        source.pick(1, index)
+        chosen_index(source, 1, index)
         return read(Table(source))
 
     return read_chosen

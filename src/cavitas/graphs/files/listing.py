@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from cavitas.errors import InputError
 from cavitas.graphs.files.bulk.fields import Indices, Mask
-from cavitas.graphs.files.source import Source
+from cavitas.graphs.files.contents import check_announced_size
 from cavitas.graphs.graph import Graph
+from cavitas.loading import Source
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Listing:
 
         `if_one_way` says why an edge that is listed in one direction only is a fault, if it is.
         """
-        self.source.check_size(None, len(self.labels), len(self) // 2)
+        check_announced_size(self.source, None, len(self.labels), len(self) // 2)
         tails, heads = self.edges.T
         mutual = self._mutual()
         if if_one_way and (lone := ~mutual & (tails != heads)).any():

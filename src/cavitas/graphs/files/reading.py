@@ -10,8 +10,8 @@ from cavitas.errors import CavitasError, InputError
 from cavitas.graphs.files.catalog import FORMATS, checked_name, name_by_suffix, single
 from cavitas.graphs.files.formats import dimacs, edge_list, graph6, gset, matrix_market, metis
 from cavitas.graphs.files.rows.table import Table
-from cavitas.graphs.files.source import Source, load
 from cavitas.graphs.graph import Graph
+from cavitas.loading import Source, load
 
 _OPENING_BYTES = 2**16
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!--|!DOCTYPE|graphml|gexf)")

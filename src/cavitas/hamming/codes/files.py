@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from cavitas import checks
 from cavitas.errors import InputError
-from cavitas.graphs.files.source import Source, load
 from cavitas.hamming.codes.code import Code, RepeatedWord
 from cavitas.hamming.codes.fields import SEPARATORS
 from cavitas.hamming.codes.rows import find_rows
 from cavitas.hamming.codes.words import Bits
+from cavitas.loading import Source, load
 from cavitas.saving import write_whole
 
 _Listing: TypeAlias = tuple[NDArray[np.int64], NDArray[np.bool_]]  # the line and the bits of each word

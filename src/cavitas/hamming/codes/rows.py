@@ -3,12 +3,11 @@
 import re
 from typing import Any
 
-from cavitas.graphs.files.source import Source
 from cavitas.hamming.codes.fields import FIELD, SEPARATORS, cells, counts_up
 from cavitas.hamming.codes.titles import count_titles
+from cavitas.loading import SPREADSHEET_ERROR, Source
 
-# A spreadsheet's error starts no comment.
-_COMMENT = re.compile(rb"(#(?!DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)|%|//|```).*")
+_COMMENT = re.compile(rb"(#(?!%b)|%%|//|```).*" % SPREADSHEET_ERROR)
 # Of a bit that was saved as a float, such as 1.000e+00.
 _FLOAT_TAIL = re.compile(rb"(?<=[01])(?<![\w.][01])(\.0*([eE][-+]?0+)?|[eE][-+]?0+)(?![\w.])")
 _BINARY_PREFIX = re.compile(rb"\b0[bB](?=[01])")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cavitas.errors import CavitasError, InputError
-from cavitas.graphs.files.source import load
+from cavitas.loading import load
 from cavitas.study.grid.axes import check_keys, under
 from cavitas.study.grid.study import Study
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cavitas.graphs.files.contents import check_announced_size
 from cavitas.graphs.files.rows.edge_rows import read_numbered_rows, write_edge_rows
 from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.graph import Graph
@@ -23,7 +24,7 @@ def read(table: Table) -> Graph:
     line, kind, n, m = source.line_at(problem.start()), problem[1].lower(), int(problem[2]), int(problem[3])
     if kind not in (*_EDGE_PROBLEMS, _ARC_PROBLEM):
         raise source.fault(line, f"the DIMACS problem {kind.decode()!r:.40} is not an undirected graph")
-    source.check_size(line, n, m // 2)
+    check_announced_size(source, line, n, m // 2)
     body = _NOT_EDGE.sub(
         b"\n", source.data[problem.end() :].replace(b"\ne ", b"\n ").replace(b"\na ", b"\n ")
     )

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from cavitas.graphs.files.bulk.vertices import numbers_if_all_are
+from cavitas.graphs.files.contents import chosen_index
 from cavitas.graphs.files.formats import via_networkx
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
+from cavitas.loading import Source
 
 _TEXT = r'"[^"]*"|#.*'
 _GRAPH = re.compile(rf"{_TEXT}|\b(graph\s*\[)")
@@ -22,7 +23,7 @@ def read(source: Source, index: int | None) -> Graph:
     via_networkx.check_markup_size(source, "GML")
     text = source.data.decode()
     openings = [match for match in _GRAPH.finditer(text) if match[1]]
-    chosen = source.pick(len(openings), index)
+    chosen = chosen_index(source, len(openings), index)
     start = openings[chosen].end()
     end = openings[chosen + 1].start() if openings[chosen + 1 :] else len(text)
     body = _BARE_EXPONENT.sub(lambda match: f"{match[1]}.0" if match[1] else match[0], text[start:end])

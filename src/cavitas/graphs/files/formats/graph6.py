@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from cavitas.errors import TooLarge
+from cavitas.graphs.files.contents import chosen_index
 from cavitas.graphs.files.formats import via_networkx
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
+from cavitas.loading import Source
 
 MAX_DENSE_VERTICES = 5_000  # graph6 has a bit for every pair
 _MAX_SPARSE_BYTES = 15_000_000
@@ -39,7 +40,7 @@ def read(source: Source, index: int | None) -> Graph:
 
     if stray := _STRAY.search(source.data):
         raise source.fault(source.line_at(stray.start()), _NOT_A_CODE)
-    chosen = source.pick(sum(1 for _ in _LINE.finditer(source.data)), index)
+    chosen = chosen_index(source, sum(1 for _ in _LINE.finditer(source.data)), index)
     found = next(islice(_LINE.finditer(source.data), chosen, None))
     line, text = source.line_at(found.start()), found[1].rstrip()
     if not (code := _CODE.fullmatch(text)):

@@ -9,9 +9,10 @@ from xml.parsers.expat import ErrorString
 
 from cavitas.errors import InputError
 from cavitas.graphs.files.bulk.vertices import numbers_if_all_are
+from cavitas.graphs.files.contents import chosen_index
 from cavitas.graphs.files.formats import via_networkx
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
+from cavitas.loading import Source
 
 _NAMESPACE = "{http://graphml.graphdrawing.org/xmlns}"
 _NOT_IN_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -23,7 +24,7 @@ def read(source: Source, index: int | None) -> Graph:
     via_networkx.check_markup_size(source, "GraphML")
     root = _parse(source)
     graphs = root.findall(f"{_NAMESPACE}graph")
-    element = graphs[source.pick(len(graphs), index)]
+    element = graphs[chosen_index(source, len(graphs), index)]
     edges = _checked_edges(source, element)
     directed = element.get("edgedefault") == "directed"
     element.set("edgedefault", "directed")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cavitas.graphs.files.contents import check_announced_size
 from cavitas.graphs.files.rows.column_names import ends_among
 from cavitas.graphs.files.rows.edge_rows import read_numbered_rows, write_edge_rows
 from cavitas.graphs.files.rows.table import Table
@@ -19,7 +20,7 @@ def fits(table: Table) -> bool:
 def read(table: Table) -> Graph:
     header = table.counts_header([2], "a Gset header: the numbers of vertices and edges")
     n, m = header.counts
-    table.source.check_size(header.line, n, m)
+    check_announced_size(table.source, header.line, n, m)
     listing = read_numbered_rows(table, header.line, n)
     if len(listing) != m:
         raise table.fault(header.line, f"this Gset header announces {m} edges, but {len(listing)} follow")

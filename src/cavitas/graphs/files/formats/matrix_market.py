@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cavitas.graphs.files.contents import check_announced_size
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.edge_rows import Columns, read_numbered_rows, write_edge_rows
 from cavitas.graphs.files.rows.table import Row, Table
@@ -55,7 +56,7 @@ def _size(table: Table, is_dense: bool, is_general: bool) -> tuple[Row, int, int
     n, columns, *entries = header.counts
     if n != columns:
         raise table.fault(header.line, f"an adjacency matrix must be square, not {n} by {columns}")
-    table.source.check_size(header.line, n, sum(entries) // 2)
+    check_announced_size(table.source, header.line, n, sum(entries) // 2)
     return header, n, entries[0] if entries else n * n if is_general else n * (n + 1) // 2
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from cavitas.graphs.files.bulk.fields import Indices
 from cavitas.graphs.files.bulk.numerals import digits
+from cavitas.graphs.files.contents import check_announced_size
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.table import COMMENT_LINE, Block, Table
 from cavitas.graphs.files.rows.weights import Weights
@@ -52,7 +53,7 @@ def _header(table: Table) -> _Header:
     n, m, flags, constraints = [*row.counts, 0, 0][:4]
     if flags not in _FLAGS:
         raise table.fault(row.line, f"expected {expected}")
-    table.source.check_size(row.line, n, m)
+    check_announced_size(table.source, row.line, n, m)
     vertex_weights = min(max(constraints, 1), len(table.source.data)) if flags // 10 % 10 else 0
     return _Header(row.line, n, m, flags // 100 + vertex_weights, bool(flags % 10))
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from cavitas.errors import TooLarge
 from cavitas.graphs.files.bulk.numerals import to_number
+from cavitas.graphs.files.contents import check_announced_size
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.column_names import weight_attribute
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
+from cavitas.loading import Source
 
 # NetworkX takes about a kilobyte for each vertex and edge, or 35 times the size of a GraphML file.
 MAX_MARKUP_BYTES = 200_000_000
@@ -45,7 +46,7 @@ def from_networkx(
 
     Markup is parsed as directed in any case, so that an edge listed in both directions can be recognised.
     """
-    source.check_size(None, len(labels), 0)
+    check_announced_size(source, None, len(labels), 0)
     index = {node: vertex for vertex, node in enumerate(parsed)}
     entries = list(parsed.edges(data=True))
     edges = np.array([(index[tail], index[head]) for tail, head, _ in entries], np.int64).reshape(-1, 2)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from cavitas.graphs.files.source import Source
+from cavitas.loading import Source
 
 _END = "(node|vertex|id)?(id)?"
 SOURCE = re.compile(f"(source|src|from|start|tail){_END}|(node|vertex|id|[uvn])[1a]|[ui]")

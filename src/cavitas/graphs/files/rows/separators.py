@@ -4,7 +4,7 @@ import re
 from statistics import mode
 
 from cavitas.graphs.files.rows.column_names import ends_among
-from cavitas.graphs.files.source import Source
+from cavitas.loading import Source
 
 QUOTED = rb'"((?:[^"\n]|"")*)"'
 _MARKS = (b"\t", b";", b"|", b",")  # the likeliest first, where a line has several

@@ -12,13 +12,11 @@ import numpy as np
 from cavitas.graphs.files.bulk.fields import MARGIN, Fields, Indices, Mask
 from cavitas.graphs.files.bulk.numerals import to_number
 from cavitas.graphs.files.rows.separators import QUOTED, find_separator
-from cavitas.graphs.files.source import Source
+from cavitas.loading import SPREADSHEET_ERROR, Source
 
 SAMPLE_ROWS = 200
 BLOCK_BYTES = 2**18  # the arrays for one block stay in the processor's cache
 
-# A spreadsheet's #N/A or #REF! is a fault in its row, not a comment.
-SPREADSHEET_ERROR = rb"N/A|[A-Z/0]+[!?]"
 COMMENT_LINE = re.compile(rb'\n[ \t]*"?(?:#(?!%b)|%%|//).*' % SPREADSHEET_ERROR)
 _COMMENT_AFTER = re.compile(rb'#(?<=[ \t]#)(?:[ \t][^"\n]*)?(?=\n)')
 _BLANKS = b" \t"

@@ -8,7 +8,8 @@ import numpy as np
 from cavitas.errors import InputError
 from cavitas.graphs.files.bulk.numerals import to_number
 from cavitas.graphs.files.listing import Listing
-from cavitas.graphs.files.rows.table import SPREADSHEET_ERROR, Row, Table, may_have_comments
+from cavitas.graphs.files.rows.table import Row, Table, may_have_comments
+from cavitas.loading import SPREADSHEET_ERROR
 
 # The fields of a row, one on each line.
 _NOTATION = re.compile(r".*\n(<?-+>|:?--+:?)(\n.*)?|[(\[{][^)\]}\n]*\n[^(\[{]*[)\]}](\n.*)?|\d+:\n[\d\n]+")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cavitas.graphs.files.contents import check_announced_size
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.table import Table
 from cavitas.graphs.graph import Graph
@@ -32,7 +33,7 @@ def announced(table: Table) -> Counts | None:
         return None
     n, edges = (int(number.replace(b",", b"")) for number in match.group("n", "edges"))
     line = table.source.line_at(match.start("n"))
-    table.source.check_size(line, n, edges // 2)
+    check_announced_size(table.source, line, n, edges // 2)
     return Counts(line, n, edges)
 
 

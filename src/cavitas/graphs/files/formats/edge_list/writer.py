@@ -8,8 +8,8 @@ from cavitas.graphs.files.formats.edge_list import counts
 from cavitas.graphs.files.formats.edge_list.reader import FORMULA, read
 from cavitas.graphs.files.rows.edge_rows import write_edge_rows
 from cavitas.graphs.files.rows.table import Table
-from cavitas.graphs.files.source import Source
 from cavitas.graphs.graph import Graph
+from cavitas.loading import Source
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 _NEEDS_QUOTES = re.compile(r'[ ,;|"{}]')

@@ -1,4 +1,4 @@
-"""The contents of a file, and faults that name it."""
+"""Reading a user's file, perhaps gzipped, and faults that name its line."""
 
 import gzip
 import io
@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Self
 
 from cavitas.errors import InputError, TooLarge
-from cavitas.graphs.graph import check_size
 
 MAX_FILE_BYTES = 2_000_000_000
+# What follows # in a spreadsheet's error, such as #N/A or #REF!. That is a fault in its row, not a comment.
+SPREADSHEET_ERROR = rb"N/A|[A-Z/0]+[!?]"
 _PIECE_BYTES = 2**28
 _GZIP_MAGIC = b"\x1f\x8b"
 _NOT_TEXT = "this is not UTF-8 text, plain or gzipped; unpack the file, or save it as UTF-8 text"
@@ -29,25 +30,6 @@ class Source:
 
     def line_at(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1
-
-    def check_size(self, line: int | None, n: int, edges: int) -> None:
-        """Refuse counts that are past the limits, before anything is allocated for them."""
-        if n < 1:
-            raise self.fault(line, "the graph has no vertices")
-        try:
-            check_size(n, edges)
-        except TooLarge as error:
-            raise TooLarge(self.locate(line, str(error))) from None
-
-    def pick(self, count: int, index: int | None) -> int:
-        """Which of the file's graphs to read."""
-        if not count:
-            raise self.fault(None, "the file holds no graph")
-        if index is None and count > 1:
-            raise self.fault(None, f"the file holds {count:,} graphs; give an index from 0 to {count - 1}")
-        if index is not None and index >= count:
-            raise self.fault(None, f"there is no graph with index {index}; the last is {count - 1}")
-        return index or 0
 
     def as_text(self) -> Self:
         """Checked to be UTF-8, with plain spaces, and a plain newline after every line."""
