@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import cavitas as cv
 from cavitas import hamming
 from cavitas.hamming.exact import levels
-from cavitas.hamming.exact.counts import size_limit
+from cavitas.hamming.proved.api import size_limit
 from tests.hamming.brute import cases, codes_by_size, spaces
 
 # OEIS A027624 and A288943, from length 0

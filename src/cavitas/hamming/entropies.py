@@ -7,11 +7,9 @@ from cavitas import checks
 from cavitas.errors import TooLarge
 from cavitas.estimate import Estimate
 from cavitas.hamming.curve import Comparison, EntropyCurve
-from cavitas.hamming.exact.counts import size_limit
 from cavitas.hamming.geometry import MAX_LENGTH, Space
-from cavitas.hamming.predictions.liquid import max_size_estimates
 from cavitas.hamming.predictions.loops import loop_order, loop_range
-from cavitas.hamming.proved.api import quick_bounds
+from cavitas.hamming.proved.api import quick_bounds, size_limit
 from cavitas.hamming.request import MAX_SAMPLED_SPHERES, PREDICTIONS, Request
 from cavitas.wide import mp
 
@@ -107,19 +105,19 @@ def compare_entropies(
     space = Space(length, distance)
     request = Request(space, method or "auto", labelled, per_sphere, order, tol, rng, threads, seconds)
     if method is None:
-        last = max(_vanishing_size(space), 2) if max_spheres is None else _checked_size(max_spheres)
+        last = max(_vanishing_size(request), 2) if max_spheres is None else _checked_size(max_spheres)
         curves, omitted = _affordable_curves(request, last)
     else:
         curves, omitted = [_curve(request, max_spheres)], {}
-    estimates, reach = max_size_estimates(length, distance), loop_range(length, distance, order=order)
+    reach = loop_range(length, distance, order=order)
     named = {curve.method: curve for curve in curves}
-    return Comparison(named, omitted, estimates, loop_order(space, order), reach, quick_bounds(space))
+    return Comparison(named, omitted, request.estimates, loop_order(space, order), reach, quick_bounds(space))
 
 
 def _curve(request: Request, max_spheres: int | None) -> EntropyCurve:
     if max_spheres is not None:
         return request.curve(_sizes_up_to(_checked_size(max_spheres)), complete=True)
-    last = _vanishing_size(request.space) if request.method in PREDICTIONS else size_limit(request.space)
+    last = _vanishing_size(request) if request.method in PREDICTIONS else size_limit(request.space)
     return request.curve(_sizes_up_to(last), complete=False)
 
 
@@ -136,9 +134,9 @@ def _affordable_curves(request: Request, last: int) -> tuple[list[EntropyCurve],
     return curves, omitted
 
 
-def _vanishing_size(space: Space) -> int:
+def _vanishing_size(request: Request) -> int:
     """Just past it, since a huge entropy at its very root is nothing but rounding."""
-    return int(mp.ceil(1.001 * max_size_estimates(space.length, space.distance).labelled))
+    return int(mp.ceil(1.001 * request.estimates.labelled))
 
 
 def _sizes_up_to(last: int) -> Sequence[int]:

@@ -101,14 +101,8 @@ class Space:
         for m in range((n + 1) // 2):
             overlaps += [overlaps[-1] - lost] * 2
             if lost and (rest := n - 2 * m - 1) > 1:
-                lost = (
-                    lost
-                    * 2
-                    * (2 * m + 1)
-                    * (radius - m)
-                    * (rest - radius + m)
-                    // ((m + 1) * rest * (rest - 1))
-                )
+                lost *= 2 * (2 * m + 1) * (radius - m) * (rest - radius + m)
+                lost //= (m + 1) * rest * (rest - 1)
         return tuple(overlaps[: n + 1])
 
     @cached_property

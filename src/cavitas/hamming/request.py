@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,12 @@ from cavitas.hamming.exact.counts import QUICK_WORK, count_codes, counting_work
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.mayer import clusters
 from cavitas.hamming.predictions.chain import NaiveChain
-from cavitas.hamming.predictions.liquid import bethe_entropy, tree_entropy
+from cavitas.hamming.predictions.liquid import (
+    MaxSizeEstimates,
+    bethe_entropy,
+    max_size_estimates,
+    tree_entropy,
+)
 from cavitas.hamming.predictions.loops import loop_entropy
 from cavitas.hamming.proved.api import quick_bounds
 from cavitas.wide import Wide, log_factorial, mp, narrowed
@@ -46,6 +52,10 @@ class Request:
         for name, value in ("tol", self.tol), ("seconds", self.seconds):
             if value is not None:
                 checks.positive(name, value)
+
+    @cached_property
+    def estimates(self) -> MaxSizeEstimates:
+        return max_size_estimates(self.space.length, self.space.distance)
 
     def curve(self, sizes: Sequence[int], complete: bool) -> EntropyCurve:
         """At ascending sizes. Unless it must be `complete`, the truth may stop early."""

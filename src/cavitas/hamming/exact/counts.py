@@ -7,7 +7,7 @@ from cavitas.errors import TooLarge
 from cavitas.hamming.geometry import Space, binomials
 from cavitas.hamming.mayer import clusters
 from cavitas.hamming.predictions.loops import loop_entropy
-from cavitas.hamming.proved.classical import even_form, hamming, plotkin
+from cavitas.hamming.proved.api import size_limit
 from cavitas.wide import log_factorial
 
 MAX_SCANNED_LENGTH = 24
@@ -15,14 +15,6 @@ _MAX_BINOMIAL_BITS, _MAX_BITS_IN_ALL = 300_000, 1 << 28
 _CLASS_WORK = 4000  # for each symmetry class of codes, beside a scan of the space
 # Limits on `counting_work`: about two seconds, and a quarter of an hour.
 QUICK_WORK, _MAX_WORK = 2e9, 1e12
-
-
-def size_limit(space: Space) -> int:
-    """A proved upper bound on the size of a code: the lesser of Hamming's and Plotkin's."""
-    if space.distance > space.length:
-        return 1
-    n, d = even_form(space.length, space.distance)
-    return min(hamming(n - 1, d - 1), plotkin(n, d))
 
 
 def counting_work(space: Space, most: int) -> float:

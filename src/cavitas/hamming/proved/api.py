@@ -7,7 +7,7 @@ from itertools import islice
 
 from cavitas.errors import InputError, TooLarge
 from cavitas.hamming.geometry import Space
-from cavitas.hamming.proved.classical import LOWER_BOUNDS, UPPER_BOUNDS, even_form
+from cavitas.hamming.proved.classical import LOWER_BOUNDS, UPPER_BOUNDS, even_form, hamming, plotkin
 from cavitas.hamming.proved.delsarte import Certificate, delsarte
 from cavitas.hamming.proved.rounding import statement
 from cavitas.parallel import gather
@@ -112,6 +112,14 @@ def bounds(length: int, distance: int, *, programs: bool = True) -> Bounds:
 def quick_bounds(space: Space) -> Bounds:
     """For use beside other work: with the linear programs where they take a fraction of a second."""
     return bounds(space.length, space.distance, programs=space.length <= _QUICK_LENGTH)
+
+
+def size_limit(space: Space) -> int:
+    """An upper bound that costs next to nothing: the lesser of Hamming's and Plotkin's."""
+    if space.distance > space.length:
+        return 1
+    n, d = even_form(space.length, space.distance)
+    return min(hamming(n - 1, d - 1), plotkin(n, d))
 
 
 def _named(functions: Iterable[Callable[[int, int], int]], n: int, d: int) -> dict[str, int]:

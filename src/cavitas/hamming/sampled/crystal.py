@@ -5,8 +5,8 @@ import math
 import numpy as np
 from scipy.special import gammaln
 
-from cavitas.hamming.exact.counts import size_limit
 from cavitas.hamming.geometry import Space
+from cavitas.hamming.proved.api import size_limit
 from cavitas.hamming.sampled.reliability import Curve
 
 # Spheres displaced into a crystal's vacancies add entropy: this much for each sphere is allowed for.

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from cavitas.hamming.exact.counts import size_limit
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.predictions.liquid import kirkwood_threshold
+from cavitas.hamming.proved.api import size_limit
 from cavitas.hamming.sampled.crystal import before_any_crystal
 from cavitas.hamming.sampled.effort import Effort, most_spheres_sampled
 from cavitas.hamming.sampled.reliability import Curve

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.hamming.codes.words import limb_count
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.sampled import lattice, word_lists
 
@@ -38,11 +39,9 @@ class Plan:
 
     @property
     def member_bytes(self) -> int:
-        return (
-            self.space.points + 4 * self.spheres
-            if self.mapped
-            else 8 * self.spheres * -(-self.space.length // 64)
-        )
+        if self.mapped:
+            return self.space.points + 4 * self.spheres
+        return 8 * self.spheres * limb_count(self.space.length)
 
     def step_work(self, moves: Any) -> Any:
         """Of adding one sphere to one member."""

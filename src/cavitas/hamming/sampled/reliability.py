@@ -11,9 +11,8 @@ from cavitas.estimate import standard_error
 _MOST_DEAD = 0.1
 _LEAST_EFFECTIVE = 0.5  # the effective share of the populations in the mean
 _HOPELESS_VARIANCE, _FEW_SPHERES = 3, 100
-_SHIFT_FLOOR = (
-    0.01  # both estimates are unbiased, and part only if rare populations matter: by more than this
-)
+# Both estimates are unbiased, and part only if rare populations matter: by more than this.
+_SHIFT_FLOOR = 0.01
 _SHIFT_LIMIT, _SHIFT_ONSET = 4.5, 2.0  # standard errors
 
 

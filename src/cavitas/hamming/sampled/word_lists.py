@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.hamming.codes.words import from_integers, limb_count
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.sampled.resampling import resample
 from cavitas.jit import inline, kernel
@@ -30,13 +31,12 @@ class Packings(NamedTuple):
 
 
 def rule_of(space: Space) -> Rule:
-    limbs = -(-space.length // 64)
-    masks = np.frombuffer((space.points - 1).to_bytes(8 * limbs, "little"), "<i8").astype(np.int64)
+    masks = from_integers([space.points - 1], space.length).ravel()
     return Rule(space.radius + 1, masks, space.ball_volume / space.points)
 
 
 def empty_packings(space: Space, members: int, spheres: int) -> Packings:
-    limbs = -(-space.length // 64)
+    limbs = limb_count(space.length)
     words = np.zeros((members, limbs, spheres), np.int64)
     return Packings(words, np.ones(members), np.empty(limbs, np.int64), np.zeros(spheres, np.int64))
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cavitas.hamming.codes.words import from_integers, span, weights
 from cavitas.hamming.search import kernels
 from cavitas.hamming.search.kernels import BEST_PACKED, BEST_SIZE, FILLED, MAX_ORBITS, STEP, UPDATES
-from cavitas.hamming.search.rounds import Packing, Problem, Round
+from cavitas.hamming.search.rounds import Packing, Problem, Round, python_random
 from cavitas.hamming.search.symmetry import Symmetry
 
 Words: TypeAlias = NDArray[np.int64]
@@ -33,7 +33,7 @@ _NONE = np.zeros(0, np.int64)
 
 def orbit_round(problem: Problem, rng: np.random.Generator) -> Round:
     """A promising packing is searched further, under less and less symmetry."""
-    random = Random(int(rng.integers(2**63)))
+    random = python_random(rng)
     symmetry = Symmetry.drawn(problem.length, problem.distance, problem.best.size, random)
     words = yield from _pack(problem, symmetry, _NONE, rng, random)
     is_new = len(words) != problem.best.size
@@ -45,7 +45,7 @@ def orbit_round(problem: Problem, rng: np.random.Generator) -> Round:
 
 def local_round(problem: Problem, rng: np.random.Generator) -> Round:
     """From the best packing, or from an empty space."""
-    random = Random(int(rng.integers(2**63)))
+    random = python_random(rng)
     start = random.choice([problem.best.words[0], _NONE])
     yield from _pack(problem, Symmetry.trivial(problem.length), start, rng, random)
 

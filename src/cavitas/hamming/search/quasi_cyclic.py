@@ -8,7 +8,7 @@ from flint import nmod_poly
 from numpy.typing import NDArray
 
 from cavitas.hamming.codes.words import Limbs, echelon, from_integers, span
-from cavitas.hamming.search.rounds import Packing, Problem, Round
+from cavitas.hamming.search.rounds import Packing, Problem, Round, python_random
 from cavitas.jit import kernel
 from cavitas.lanes.scalar import lowest_bit, popcount
 
@@ -32,7 +32,7 @@ def _first_light_word(basis: Limbs, weight: int, word: NDArray[np.int64]) -> int
 
 def quasi_cyclic_round(problem: Problem, rng: np.random.Generator) -> Round:
     """Tries for one dimension more than the best code has. The parity bit is added last."""
-    random, length = Random(int(rng.integers(2**63))), problem.length - 1
+    random, length = python_random(rng), problem.length - 1
     dimension = problem.best.size.bit_length()
     for _ in range(_TRIALS):
         basis = _random_basis(length, dimension, random)
@@ -56,9 +56,8 @@ def _random_basis(length: int, dimension: int, random: Random) -> list[int]:
     rows: list[int] = []
     while len(rows) < dimension + shortened:
         rows += _shifts(period, total // period, dimension + shortened - len(rows), random)
-    for _ in range(
-        total, length
-    ):  # each spare coordinate gets a check on the word's first block, or a random one
+    # Each spare coordinate gets a check on the word's first block, or a random one.
+    for _ in range(total, length):
         mask = random.choice([(1 << period) - 1, random.getrandbits(total)])
         rows = [row << 1 | (row & mask).bit_count() & 1 for row in rows]
     if shortened:

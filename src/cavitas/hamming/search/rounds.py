@@ -1,7 +1,10 @@
 """What the searches have in common."""
 
 from collections.abc import Iterator
+from random import Random
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from cavitas.hamming.codes.words import Limbs
 
@@ -31,3 +34,8 @@ INTERRUPTED = "Ctrl-C was pressed"
 
 # One attempt, in short steps. Each yields its work, in nanoseconds of a nominal core, or a packing.
 Round: TypeAlias = Iterator[float | Packing]
+
+
+def python_random(rng: np.random.Generator) -> Random:
+    """For choices among objects, and for words longer than NumPy's integers."""
+    return Random(int(rng.integers(2**63)))
