@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import networkx as nx
 import numpy as np
 
@@ -46,6 +48,10 @@ def test_structure_plots_hold_their_results():
     top, bottom = plots.plot_local_structure(patterns, overlap).axes
     assert heights(top)[0] == patterns.observed.tolist()
     assert [bar.get_height() for bar in bottom.patches] == overlap.matrix.value.ravel().tolist()
+    top.figure.draw_without_rendering()
+    labels = [label for label in top.get_xticklabels(which="both") if label.get_text()]
+    boxes = sorted((label.get_window_extent() for label in labels), key=lambda box: box.x0)
+    assert all(right.x0 - left.x1 > 20 for left, right in pairwise(boxes))
     evidence = ising.reconstruction(3, 1.0, depth=3, rng=1)
     assert heights(plots.plot_reconstruction(evidence).axes[0])[0] == evidence.distance.value.tolist()
     threshold = ising.reconstruction_threshold(3, 0)

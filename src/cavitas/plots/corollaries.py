@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from cavitas.ising.corollaries.cut_sum import CutSum
 from cavitas.ising.corollaries.rate import RateFunction
 from cavitas.plots.style import (
+    ETA_LABEL,
     MARK,
     PREDICTION,
     SECOND_PREDICTION,
@@ -30,7 +31,7 @@ def plot_rate_function(result: RateFunction, *, title: str = "") -> Figure:
     top.plot(eta, result.predicted[shown], "--", color=PREDICTION, label=label)
     top.set_ylabel(r"rate $-\log P(k)\,/\,n$")
     draw_estimate(bottom, eta, n * (rate - result.predicted[shown]), n * stderr)
-    bottom.set(xlabel=r"magnetization $\eta = 2k/n - 1$", ylabel="$n$ (rate $-$ prediction)")
+    bottom.set(xlabel=ETA_LABEL, ylabel="$n$ (rate $-$ prediction)")
     legend_below(figure)
     return figure
 

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from cavitas.errors import InputError
 from cavitas.graphs.graph import GraphLike, as_graph
 from cavitas.ising import Cut, CutConjecture
-from cavitas.plots.style import LEGEND_BELOW, MARK, PREDICTION, TRUTH, stacked_panels
+from cavitas.plots.style import LEGEND_BELOW, MARK, PREDICTION, TRUTH, legend_below, stacked_panels
 
 _CELLS = 250
 _FAINTEST = 0.4  # the opacity of a cell with any edge in it
@@ -82,5 +82,5 @@ def plot_cut_conjecture(result: CutConjecture, *, title: str = "") -> Figure:
     bottom.minorticks_off()
     bottom.set_xticks(np.unique(result.n), [f"{n:,}" for n in np.unique(result.n)])
     bottom.set(xlabel="vertices n (bars: two standard errors)", ylabel="(max-cut + bisection) / edges")
-    figure.legend(**LEGEND_BELOW)
+    legend_below(figure)
     return figure

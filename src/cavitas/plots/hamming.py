@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from cavitas.hamming import Comparison, EntropyCurve
@@ -18,6 +19,8 @@ from cavitas.plots.style import (
     PREDICTION,
     SECOND_PREDICTION,
     TRUTH,
+    curve_style,
+    draw_band,
     stacked_panels,
 )
 from cavitas.wide import mp
@@ -34,7 +37,6 @@ _LANDMARKS = {
     "unlabelled": (r"$N_\mathrm{max}$ estimate, unlabelled", "--"),
     "labelled": (r"$N_\mathrm{max}$ estimate, labelled", "-."),
 }
-_MARKERS_UP_TO = 100  # points
 
 
 def _in_units(values: Any, unit: int) -> NDArray[np.float64]:
@@ -108,10 +110,9 @@ def _draw(
     y_unit: int,
 ) -> None:
     if curve.stderr is not None:
-        band = 2 * curve.stderr / y_unit
-        panel.fill_between(x, y - band, y + band, color=TRUTH, alpha=0.3, linewidth=0)
+        draw_band(panel, x, y, _in_units(curve.stderr, y_unit))
         label = "exact" if curve.method == "exact" else "sampled, ±2 stderr, while reliable"
-        panel.plot(x, y, ".-" if len(x) <= _MARKERS_UP_TO else "-", color=TRUTH, label=label, zorder=3)
+        panel.plot(x, y, curve_style(len(x)), color=TRUTH, label=label, zorder=3)
         return
     name, colour, linestyle = _PREDICTIONS[curve.method]
     if curve.method == "loop":
@@ -148,9 +149,7 @@ def _shade_impossible(panel: Axes, upper: int, last: int, unit: int) -> None:
 def plot_code_counts(counts: Sequence[int], *, title: str = "") -> Figure:
     """The result of `hamming.count_codes`."""
     figure, (panel,) = stacked_panels(title, (3,))
-    panel.plot(
-        [math.log10(count) for count in counts], ".-" if len(counts) <= _MARKERS_UP_TO else "-", color=TRUTH
-    )
+    panel.plot([math.log10(count) for count in counts], curve_style(len(counts)), color=TRUTH)
     panel.set(xlabel="words $N$", ylabel=r"$\log_{10}$ of the number of codes")
-    panel.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     return figure

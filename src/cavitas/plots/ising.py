@@ -6,10 +6,17 @@ from matplotlib.figure import Figure
 
 from cavitas.ising import Landscape, RegularTree
 from cavitas.ising.magnetization import eta_of, nearest_k
-from cavitas.plots.style import MARK, PREDICTION, SECOND_PREDICTION, TRUTH, legend_below, stacked_panels
+from cavitas.plots.style import (
+    ETA_LABEL,
+    MARK,
+    PREDICTION,
+    SECOND_PREDICTION,
+    draw_estimate,
+    legend_below,
+    stacked_panels,
+)
 
 _ETA = np.linspace(-1, 1, 1001)
-_MARKERS_UP_TO = 100  # vertices
 
 
 def plot_landscape(
@@ -22,14 +29,12 @@ def plot_landscape(
     n, sampled = landscape.n, landscape.replicates is not None
     k = np.unique(nearest_k(n, _ETA))
     eta, log_z = eta_of(n, k), landscape.log_z[k]
-    band = np.zeros(len(k)) if landscape.stderr is None else 2 * landscape.stderr[k]
-    standing = " prediction" if landscape.stderr is None else ", ±2 stderr" * sampled
+    stderr = np.zeros(len(k)) if landscape.stderr is None else landscape.stderr[k]
+    label = f"this graph, {landscape.method}" + " prediction" * (landscape.stderr is None)
     figure, panels = stacked_panels(title, (3, 1.5) if tree or sampled else (3,))
     top, bottom = panels[0], panels[-1]
-    style = ".-" if n <= _MARKERS_UP_TO else "-"
 
-    top.plot(eta, log_z / n, style, color=TRUTH, label=f"this graph, {landscape.method}{standing}")
-    top.fill_between(eta, (log_z - band) / n, (log_z + band) / n, color=TRUTH, alpha=0.3, linewidth=0)
+    draw_estimate(top, eta, log_z / n, stderr / n, label)
     top.set_ylabel(r"$\log Z_k\,/\,n$")
     if tree:
         tilt = r" + h\eta" if field else ""
@@ -41,10 +46,7 @@ def plot_landscape(
             label=rf"prediction $f(\eta){tilt}$",
         )
         predicted = n * (tree.free_energy(eta) + field * eta)
-        bottom.plot(eta, log_z - predicted, style, color=TRUTH)
-        bottom.fill_between(
-            eta, log_z - predicted - band, log_z - predicted + band, color=TRUTH, alpha=0.3, linewidth=0
-        )
+        draw_estimate(bottom, eta, log_z - predicted, stderr)
         annealed = tree.annealed_log_z(n, k) - n * tree.free_energy(eta)
         bottom.plot(
             eta,
@@ -58,9 +60,9 @@ def plot_landscape(
         bottom.set_ylabel(rf"$\log Z_k - n\,(f{tilt})$" if field else r"$\log Z_k - n f(\eta)$")
         _mark_special_points(panels, tree, field)
     elif sampled:
-        bottom.plot(eta, band / 2, style, color=TRUTH)
+        draw_estimate(bottom, eta, stderr, None)
         bottom.set_ylabel(r"stderr of $\log Z_k$")
-    bottom.set_xlabel(r"magnetization $\eta = 2k/n - 1$")
+    bottom.set_xlabel(ETA_LABEL)
     legend_below(figure)
     return figure
 

@@ -14,16 +14,16 @@ from cavitas.plots.style import (
     MARK,
     PREDICTION,
     SECOND_PREDICTION,
+    SKY,
     TRUTH,
     draw_estimate,
+    label_log_axis,
     legend_below,
     stacked_panels,
     thinned,
 )
 
-_COLOURS = dict(
-    zip(DYNAMICS, (TRUTH, "#56B4E9", PREDICTION, SECOND_PREDICTION, LAST_PREDICTION), strict=True)
-)
+_COLOURS = dict(zip(DYNAMICS, (TRUTH, SKY, PREDICTION, SECOND_PREDICTION, LAST_PREDICTION), strict=True))
 _FAR_BEYOND = 1e6  # a predicted time this many times the longest run is left off the plot
 
 
@@ -51,6 +51,7 @@ def plot_mixing(result: Mixing | DistanceCurve, *, title: str = "") -> Figure:
                 bound.value, names.index(bound.dynamics), marker, color=MARK, fillstyle="none", label=label
             )
         bottom.set(xscale="log", xlabel="spectral gap of one step", ylim=(len(names) - 0.5, -0.5))
+        label_log_axis(bottom.xaxis)
         bottom.set_yticks(range(len(names)), names)
         bottom.grid(axis="y", linewidth=0.3)
     legend_below(figure)

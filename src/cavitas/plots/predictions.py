@@ -5,7 +5,16 @@ from matplotlib.figure import Figure
 
 from cavitas.ising import BeliefPropagation, Comparison, Marginals
 from cavitas.ising.magnetization import eta_of, nearest_k
-from cavitas.plots.style import MARK, PREDICTION, SECOND_PREDICTION, TRUTH, legend_below, stacked_panels
+from cavitas.plots.style import (
+    ETA_LABEL,
+    MARK,
+    PREDICTION,
+    SECOND_PREDICTION,
+    TRUTH,
+    draw_band,
+    legend_below,
+    stacked_panels,
+)
 
 _POINTS = 1001
 
@@ -18,12 +27,12 @@ def plot_comparison(comparison: Comparison, *, title: str = "") -> Figure:
     figure, panels = stacked_panels(title, (2.6, 1.2, 1.2) if truth else (2.6, 1.5))
     top, bottom = panels[0], panels[-1]
     if truth and truth.stderr is not None:
-        log_z, band = truth.log_z[k], 2 * truth.stderr[k]
-        label = f"truth, {truth.method}" + ", ±2 stderr" * bool(band.any())
+        log_z, stderr = truth.log_z[k], truth.stderr[k]
+        label = f"truth, {truth.method}" + ", ±2 stderr" * bool(stderr.any())
         top.plot(eta, log_z / n, color=TRUTH, linewidth=3, alpha=0.6, label=label)
         errors = ("Bethe", bethe, PREDICTION), ("loop", loop, SECOND_PREDICTION)
         for panel, (name, predicted, colour) in zip(panels[1:], errors, strict=True):
-            panel.fill_between(eta, -band, band, color=TRUTH, alpha=0.3, linewidth=0)
+            draw_band(panel, eta, 0, stderr)
             panel.axhline(0, color=TRUTH, linewidth=0.8)
             panel.plot(eta, predicted - log_z, color=colour)
             panel.set_ylabel(f"{name} $-$ truth")
@@ -49,7 +58,7 @@ def plot_comparison(comparison: Comparison, *, title: str = "") -> Figure:
             label="the loop correction does not apply",
         )
     top.set_ylabel(r"$\log Z_k\,/\,n$")
-    bottom.set_xlabel(r"magnetization $\eta = 2k/n - 1$")
+    bottom.set_xlabel(ETA_LABEL)
     legend_below(figure)
     return figure
 

@@ -13,6 +13,7 @@ from cavitas.plots.style import (
     SECOND_PREDICTION,
     TRUTH,
     draw_estimate,
+    label_log_axis,
     legend_below,
     stacked_panels,
     thinned,
@@ -46,6 +47,8 @@ def plot_local_structure(
         ends = [observed.min(), observed.max()]
         panels[0].plot(ends, ends, "--", color=PREDICTION, linewidth=1, label="prediction")
         panels[0].set(xlabel="probability on the tree", ylabel="observed frequency")
+        label_log_axis(panels[0].xaxis)
+        label_log_axis(panels[0].yaxis)
     if overlap:
         types, stderr = ["++", "+\u2212", "\u2212+", "\u2212\u2212"], overlap.matrix.stderr
         bars = None if stderr is None or np.isnan(stderr).any() else 2 * stderr.ravel()

@@ -17,8 +17,10 @@ from cavitas.plots.style import (
     LAST_PREDICTION,
     LEGEND_BELOW,
     MARK,
+    ORANGE,
     PREDICTION,
     SECOND_PREDICTION,
+    SKY,
     TRUTH,
     stacked_panels,
     thinned,
@@ -28,7 +30,7 @@ from cavitas.text import printable
 if TYPE_CHECKING:
     from cavitas.study import Average, Summary
 
-_COLOURS = (TRUTH, PREDICTION, SECOND_PREDICTION, LAST_PREDICTION, "#E69F00", "#56B4E9", MARK)
+_COLOURS = (TRUTH, PREDICTION, SECOND_PREDICTION, LAST_PREDICTION, ORANGE, SKY, MARK)
 _MOST_PANELS, _MOST_NAMED, _MOST_MARKERS = 3, 16, 60
 
 
