@@ -7,6 +7,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.text import is_wide, wide_text
+
 Value = TypeVar("Value", float, NDArray[np.float64])
 
 _FULL_DIGITS = 12
@@ -39,13 +41,11 @@ class Estimate(Generic[Value]):
 def earned_digits(value: Any, stderr: float | None) -> tuple[str, str]:
     """The error to two significant digits, and the value to the same decimal place."""
     if not stderr:
-        wide = hasattr(value, "context")  # an mpmath number
-        return value.context.nstr(
-            value, _FULL_DIGITS
-        ) if wide else f"{value:.{_FULL_DIGITS}g}", "" if stderr is None else "0"
-    if math.isnan(stderr):
+        shown = wide_text(value, _FULL_DIGITS) if is_wide(value) else f"{value:.{_FULL_DIGITS}g}"
+        return shown, "" if stderr is None else "0"
+    if not math.isfinite(stderr):
         return f"{value:.4g}", "?"
-    places = 1 - math.floor(math.log10(stderr))
+    places = 1 - int(f"{stderr:.1e}".partition("e")[2])  # after rounding, so that 0.0996 is 0.10
     if places > _FULL_DIGITS:
         return f"{value:.{_FULL_DIGITS}g}", f"{stderr:.2g}"
     decimals = max(places, 0)

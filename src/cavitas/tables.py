@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cavitas.text import text_cell
+from cavitas.text import is_wide, text_cell, wide_text
 
 
 def csv_text(columns: Mapping[str, Any]) -> str:
@@ -20,8 +20,16 @@ def csv_text(columns: Mapping[str, Any]) -> str:
 
 
 def _cells(column: Any) -> Sequence[Any]:
-    """A missing number is left empty."""
-    if isinstance(column, np.ndarray):
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         is_missing = np.isnan(column) if column.dtype.kind == "f" else False
         return np.where(is_missing, "", column.astype(object)).tolist()
-    return [text_cell(cell) if isinstance(cell, str) else cell if cell == cell else "" for cell in column]
+    return list(map(_cell, column))
+
+
+def _cell(value: Any) -> Any:
+    """A missing number is left empty."""
+    if isinstance(value, str):
+        return text_cell(value)
+    if is_wide(value):
+        return wide_text(value)
+    return value if value == value else ""

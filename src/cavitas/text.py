@@ -1,4 +1,6 @@
-"""Keeps users' text from being taken for anything else."""
+"""Text that is taken for nothing else, and numbers that read back unchanged."""
+
+from typing import Any
 
 
 def printable(text: str) -> str:
@@ -10,3 +12,13 @@ def text_cell(text: str) -> str:
     """For CSV. Text that a spreadsheet would take for a formula gets an apostrophe."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
+
+
+def is_wide(value: Any) -> bool:
+    """Whether it is an mpmath number, found without importing mpmath."""
+    return hasattr(value, "context")
+
+
+def wide_text(value: Any, digits: int = 17) -> str:
+    """By default with every digit of a double, of which `str` would drop two."""
+    return value.context.nstr(value, digits)

@@ -6,6 +6,8 @@ import mpmath
 import pytest
 from matplotlib.image import imread
 
+from cavitas import hamming
+
 
 def test_the_truth_beside_the_predictions(cavitas):
     status, out, _ = cavitas("hamming entropy 7 3 --plot s.png --out s.csv")
@@ -25,6 +27,17 @@ def test_predictions_alone_beyond_float_range(cavitas):
     assert (result["method"], list(result["omitted"])) == (None, ["truth"])
     assert mpmath.mpf(result["bethe"][100]) > 10**400
     assert int(result["spheres"][-1]) > 2**1500
+
+
+def test_wide_numbers_are_written_at_full_precision(cavitas):
+    result = cavitas("hamming entropy 3000 330 --spheres 2^1400 --method bethe --json --out s.csv").json()
+    (row,) = csv.DictReader(Path("s.csv").read_text().splitlines())
+    expected = hamming.entropy(3000, 330, 2**1400, method="bethe").value
+    assert mpmath.mpf(result["value"]) == mpmath.mpf(row["value"]) == expected
+
+
+def test_an_exact_curve_beyond_float_range_is_plotted(cavitas):
+    assert cavitas("hamming entropy 1100 1 --unlabelled --method exact --plot s.svg").status == 0
 
 
 def test_one_size(cavitas):

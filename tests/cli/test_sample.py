@@ -52,6 +52,7 @@ def test_a_planted_start(cavitas):
         ("--spins s.txt", "must end in .npy"),
         ("--traces a.csv --out a.csv", "a file each"),
         ("--replicas 5e6 --json", "--spins FILE.npy"),
+        ("--start planted --out s.txt", "must end in .csv or .json"),
         ("--planted-eta 0", "needs --start planted"),
     ],
 )

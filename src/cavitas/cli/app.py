@@ -18,10 +18,11 @@ from cavitas.cli.ising.conjecture import cut_conjecture
 from cavitas.cli.ising.corollaries import rate_function, zdeborova_boettcher
 from cavitas.cli.ising.cuts import max_cut, min_bisection
 from cavitas.cli.ising.landscape import landscape
-from cavitas.cli.ising.local import local, reconstruction
+from cavitas.cli.ising.local import local
 from cavitas.cli.ising.mixing import mixing
 from cavitas.cli.ising.ordering import phase_ordering
 from cavitas.cli.ising.planted import planted
+from cavitas.cli.ising.reconstruction import reconstruction
 from cavitas.cli.ising.sample import sample
 from cavitas.cli.ising.theory import theory
 from cavitas.cli.study import study

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from cyclopts import Parameter
 
-from cavitas import Graph, InputError, checks, configuration_model, erdos_renyi, write_graph
+from cavitas import Graph, InputError, checks, write_graph
 from cavitas.cli.options import (
     AsJson,
     FileFormat,
@@ -20,10 +20,12 @@ from cavitas.cli.options import (
     shared,
 )
 from cavitas.cli.output import Output, Report
+from cavitas.graphs.ensembles import ENSEMBLES
 from cavitas.graphs.files.writing import written_format
 from cavitas.saving import check_writable
 
 Ensemble = Literal["regular", "configuration", "erdos-renyi"]
+_LAWS = {"configuration": "configuration model of degree", "erdos-renyi": "Erdos-Renyi of mean degree"}
 
 
 def graph(
@@ -67,13 +69,9 @@ def graph(
 
 
 def _drawn(ensemble: Ensemble, nodes: int, degree: float, seed: int) -> SourcedGraph:
-    draw, law = (
-        (erdos_renyi, "Erdos-Renyi of mean degree")
-        if ensemble == "erdos-renyi"
-        else (configuration_model, "configuration model of degree")
-    )
-    summary = {"ensemble": ensemble, "degree": degree, "seed": seed}
-    return SourcedGraph.of(draw(nodes, degree, rng=seed), f"{law} {degree:g} (seed {seed})", summary)
+    graph = ENSEMBLES[ensemble](nodes, degree, rng=seed)
+    summary = {"ensemble": ensemble, "degree": degree if degree % 1 else int(degree), "seed": seed}
+    return SourcedGraph.of(graph, f"{_LAWS[ensemble]} {degree:g} (seed {seed})", summary)
 
 
 def _facts(graph: Graph) -> dict[str, Any]:

@@ -133,7 +133,7 @@ class GraphOptions:
             graph = random_regular(self.nodes, self.degree, rng=seed)
             uniform = "exactly" if is_exactly_uniform(self.nodes, self.degree) else "asymptotically"
             origin = f"random {self.degree}-regular ({uniform} uniform, seed {seed})"
-            summary = {"degree": self.degree, "seed": seed, "uniform": uniform}
+            summary = {"ensemble": "regular", "degree": self.degree, "seed": seed, "uniform": uniform}
         else:
             raise InputError(
                 "give either a graph FILE (with --format, if needed), or both --nodes and --degree"

@@ -17,6 +17,7 @@ from cavitas.cli.options import AsJson, shared
 from cavitas.cli.terminal import clear_progress, show
 from cavitas.saving import check_writable, write_whole
 from cavitas.tables import csv_text
+from cavitas.text import is_wide, wide_text
 
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
 
@@ -40,6 +41,19 @@ class Output:
     out: Annotated[Path | None, shared("--out", "A .csv or .json holds every value.")] = None
     plot: Annotated[Path | None, shared("--plot")] = None
 
+    @property
+    def writes_csv(self) -> bool:
+        return self.out is not None and self.out.suffix.lower() == ".csv"
+
+    @property
+    def writes_json(self) -> bool:
+        return self.out is not None and self.out.suffix.lower() == ".json"
+
+    @property
+    def gives_json(self) -> bool:
+        """On standard output or in a file."""
+        return self.as_json or self.writes_json
+
     def check(self, source: Path | None = None) -> None:
         """Refuse, before the work, a file that could not or must not be written."""
         check_file("--out", self.out, self.data_suffixes, source)
@@ -49,7 +63,7 @@ class Output:
         """Files come first, so that a closed pipe cannot lose them. The terminal gets its part anyway."""
         try:
             if self.out:
-                text = _json(report) if self.out.suffix.lower() == ".json" else csv_text(report.columns)
+                text = _json(report) if self.writes_json else csv_text(report.columns)
                 write_whole(self.out, text.encode())
             if self.plot:
                 from cavitas import plots
@@ -93,8 +107,8 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, float) and math.isnan(value):
         return None
-    if hasattr(value, "context"):  # an mpmath number
-        return str(value)
+    if is_wide(value):
+        return wide_text(value)
     if (isinstance(value, float) and not math.isfinite(value)) or (
         isinstance(value, int) and abs(value) > 2**53
     ):

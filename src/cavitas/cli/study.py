@@ -78,8 +78,9 @@ def study(
         Report(
             [*_header(plan, summary), *_table(summary, quantity), *absent, *_notes(summary)],
             facts | {"averages": columns},
-            columns if output.out and output.out.suffix.lower() == ".csv" else {},
+            columns,
             lambda plots: plots.plot_study(summary, quantities=quantity, x=x),
+            json_columns=False,
         )
     )
     if summary.failures:

@@ -4,7 +4,9 @@ import logging
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
+from cavitas.estimate import earned_digits
 from cavitas.parallel import progress_listener
 from cavitas.text import printable
 
@@ -17,6 +19,12 @@ def table_lines(columns: Mapping[str, Sequence[str]]) -> list[str]:
     widths = [max(map(len, [heading, *cells])) for heading, cells in columns.items()]
     rows = [list(columns), *zip(*columns.values(), strict=True)]
     return ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
+
+
+def plus_minus(value: Any, stderr: float | None) -> str:
+    """To the digits earned, with the error if there is one."""
+    shown, error = earned_digits(value, stderr)
+    return f"{shown} +- {error}" if stderr else shown
 
 
 def show(lines: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """Random graphs."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -80,6 +81,14 @@ def erdos_renyi(n: int, degree: float, *, rng: checks.Seed = None) -> Graph:
     larger = np.sqrt(2.0 * chosen).astype(np.int64) + 1
     larger -= larger * (larger - 1) // 2 > chosen
     return Graph(n, np.column_stack([chosen - larger * (larger - 1) // 2, larger]))
+
+
+# By the names that commands and studies use.
+ENSEMBLES: dict[str, Callable[..., Graph]] = {
+    "regular": random_regular,
+    "configuration": configuration_model,
+    "erdos-renyi": erdos_renyi,
+}
 
 
 def _vertex_count(n: int) -> int:

@@ -3,19 +3,14 @@
 import hashlib
 import json
 import time
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cavitas.errors import CavitasError, NotConverged
-from cavitas.graphs import Graph, configuration_model, erdos_renyi, random_regular
+from cavitas.graphs import Graph
+from cavitas.graphs.ensembles import ENSEMBLES
 from cavitas.study.jobs import JOBS
 from cavitas.study.store.cells import failure_rows, value_rows
 
-ENSEMBLES: dict[str, Callable[..., Graph]] = {
-    "regular": random_regular,
-    "configuration": configuration_model,
-    "erdos-renyi": erdos_renyi,
-}
 # A failure is the library's own refusal, and would recur. A crash need not.
 STATUSES = DONE, FAILED, CRASHED = "done", "failed", "crashed"
 

@@ -9,7 +9,7 @@ from cavitas import InputError, hamming
 from cavitas.cli.hamming.shared import Distance, Length, better_bound, short, space_title
 from cavitas.cli.options import Effort, Flag, Whole, shared
 from cavitas.cli.output import Output, Report
-from cavitas.cli.terminal import table_lines
+from cavitas.cli.terminal import plus_minus, table_lines
 from cavitas.estimate import earned_digits
 from cavitas.hamming.proved.api import TITLES
 from cavitas.hamming.proved.rounding import at_least, at_most
@@ -43,11 +43,7 @@ def entropy(
     effort, output = effort or Effort(), output or Output()
     output.check()
     form = {"labelled": not unlabelled, "per_sphere": per_sphere}
-    options: dict[str, Any] = form | {
-        "order": order,
-        "tol": tol,
-        **effort.keywords(),
-    }
+    options: dict[str, Any] = form | {"order": order, "tol": tol, **effort.keywords()}
     summary: dict[str, Any] = {"length": length, "distance": distance, **form, **effort.summary()}
     kind = "unlabelled" if unlabelled else "labelled"
     quantity = f"ln Z{' / N' if per_sphere else ''} for {kind} spheres"
@@ -57,11 +53,8 @@ def entropy(
         if max_spheres is not None or output.plot:
             raise InputError("--spheres gives one number; --max-spheres and --plot are for curves")
         result = hamming.entropy(length, distance, spheres, method=method or "auto", **options)
-        value, stderr = earned_digits(result.value, result.stderr)
         standing = f"{result.method}, a prediction" if result.stderr is None else result.method
-        line = (
-            f"N = {short(spheres)}: {value}" + (f" +- {stderr}" if result.stderr else "") + f" ({standing})"
-        )
+        line = f"N = {short(spheres)}: {plus_minus(result.value, result.stderr)} ({standing})"
         row = {"spheres": spheres, "value": result.value, "stderr": result.stderr, "method": result.method}
         columns = {name: np.array([item], object) for name, item in row.items()}
         output.deliver(Report([*heading, "", line], summary | row, columns, lambda plots: None))

@@ -63,7 +63,7 @@ def find(
     summary = {name: getattr(code, name) for name in _FACTS}
     summary |= {"required": distance, "lower": code.bounds.lower, "upper": code.bounds.upper}
     summary |= {**effort.summary(), "words": code.words}
-    if output.out and output.out.suffix.lower() != ".json":
+    if output.out and not output.writes_json:
         hamming.write_code(code, output.out)
         output = replace(output, out=None)
     title = f"A code of {counted(code.size)}, {space_title(length, distance)}"

@@ -11,8 +11,7 @@ from cavitas.cli.ising.preflight import check_request
 from cavitas.cli.ising.setting import PlusSpins, input_summary
 from cavitas.cli.options import Beta, Effort, Field, Flag, GraphFile, GraphOptions, Whole, shared
 from cavitas.cli.output import Output, Report
-from cavitas.cli.terminal import printable, table_lines
-from cavitas.estimate import earned_digits
+from cavitas.cli.terminal import plus_minus, printable, table_lines
 
 _ROWS, _LABEL_WIDTH = 10, 40
 _ORDERED = 0.01  # a magnetization
@@ -68,7 +67,7 @@ def bp(
             for name in ("log_z", "iterations", "k", "eta", "holding_field", "stability")
         },
     }
-    if output.as_json or (output.out and output.out.suffix.lower() == ".json"):
+    if output.gives_json:
         summary |= {"edges": graph.edges, "correlations": result.correlations}
     columns: dict[str, Any] = {"labels": graph.labels, "magnetizations": result.magnetizations}
     truth, truth_lines = None, []
@@ -102,9 +101,7 @@ def _table(result: ising.BeliefPropagation, truth: ising.Marginals | None) -> li
     }
     if truth is not None and truth.stderr is not None:
         rows = zip(truth.value[:_ROWS], truth.stderr[:_ROWS], strict=True)
-        columns[truth.method] = [
-            " +- ".join(earned_digits(*row)) if row[1] else f"{row[0]:z.6f}" for row in rows
-        ]
+        columns[truth.method] = [plus_minus(*row) if row[1] else f"{row[0]:z.6f}" for row in rows]
     hidden = len(result.labels) - _ROWS
     return table_lines(columns) + [f"and {hidden:,} more; --out writes them all"] * (hidden > 0)
 

@@ -68,9 +68,7 @@ def _table(truth: ising.Landscape | None, predictions: dict[str, ising.Landscape
     k, columns = wording.landscape_columns(truth or predictions["bethe"])
     if truth is None:
         columns = {name: columns[name] for name in ("k", "eta")}
-    columns |= {
-        name: wording.digits(each.log_z[k], np.full(len(k), 1e-3)) for name, each in predictions.items()
-    }
+    columns |= {name: wording.digits(each.log_z[k], 1e-3) for name, each in predictions.items()}
     if truth and truth.stderr is not None:
         resolution = np.maximum(truth.stderr[k], 1e-3)
         for name, each in predictions.items():

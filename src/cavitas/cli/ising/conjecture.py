@@ -7,8 +7,7 @@ from cyclopts import Parameter
 from cavitas import ising
 from cavitas.cli.options import Seed, Threads, Whole, Wholes, seed_or_drawn, shared
 from cavitas.cli.output import Output, Report
-from cavitas.cli.terminal import table_lines
-from cavitas.estimate import earned_digits
+from cavitas.cli.terminal import plus_minus, table_lines
 from cavitas.ising.cuts.conjecture import DEGREES, GRAPHS, NODES
 
 _ESTIMATES = {"max_cut": "max-cut", "min_bisection": "bisection", "total": "sum"}
@@ -39,9 +38,7 @@ def cut_conjecture(
     for name, heading in _ESTIMATES.items():
         estimate = getattr(result, name)
         columns |= {name: estimate.value, f"{name}_stderr": estimate.stderr}
-        table[heading] = [
-            " +- ".join(earned_digits(*row)) for row in zip(estimate.value, estimate.stderr, strict=True)
-        ]
+        table[heading] = [plus_minus(*row) for row in zip(estimate.value, estimate.stderr, strict=True)]
     columns |= {"predicted_max_cut": result.predicted_max_cut, "optimal": result.optimal}
     table["1RSB max-cut"] = [f"{value:.5f}" for value in result.predicted_max_cut]
     table["1RSB bisection"] = [f"{1 - value:.5f}" for value in result.predicted_max_cut]

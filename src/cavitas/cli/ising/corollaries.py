@@ -39,20 +39,15 @@ def rate_function(
     effort, output = effort or Effort(), output or Output()
     graph, tree, header, summary, title = load_setting(file, beta, 0.0, source, effort, output)
     result = ising.rate_function(graph, beta, method=method, tol=tol, **effort.keywords())
-    rate, stderr, k = (
-        result.rate.value,
-        result.rate.stderr,
-        np.unique(nearest_k(graph.n, np.linspace(0, 1, 11))),
-    )
+    rate, stderr = result.rate.value, result.rate.stderr
+    k = np.unique(nearest_k(graph.n, np.linspace(0, 1, 11)))
     assert stderr is not None
     table = {
         "k": [str(count) for count in k],
         "eta": [f"{eta:.3f}" for eta in result.eta[k]],
         "-log P(k) / n": wording.digits(rate[k], stderr[k]),
-        "stderr": wording.digits(rate[k], stderr[k], 1),
-        "f(eta*) - f(eta)" if tree else "Bethe prediction": wording.digits(
-            result.predicted[k], np.full(len(k), 1e-5)
-        ),
+        "stderr": wording.error_digits(stderr[k]),
+        "f(eta*) - f(eta)" if tree else "Bethe prediction": wording.digits(result.predicted[k], 1e-5),
     }
     lines = [*header, *wording.method_lines(result.landscape, effort.seed), "", *table_lines(table), ""]
     lines += ["The prediction is 0 at its least, and so lacks a term of order log(n) / n."]

@@ -10,7 +10,6 @@ from cyclopts import Parameter
 from cavitas import InputError, ising
 from cavitas.cli.ising import wording
 from cavitas.cli.ising.preflight import check_request
-from cavitas.cli.ising.projection import from_log
 from cavitas.cli.ising.setting import beta_summary, estimate_columns
 from cavitas.cli.options import (
     Beta,
@@ -78,7 +77,7 @@ def phase_ordering(
         "threshold": [f"{result.threshold:.3f}" for result in results],
         "ordering": [_cell(result.ordering) for result in results],
         "escape": [_cell(result.escape) for result in results],
-        "predicted escape": ["-" if np.isnan(value) else from_log(value) for value in predicted],
+        "predicted escape": ["-" if np.isnan(value) else wording.from_log(value) for value in predicted],
     }
     model = wording.model_line(beta)
     lines = [

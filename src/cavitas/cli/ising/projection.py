@@ -1,6 +1,5 @@
 """The reports of `cavitas ising mixing` on the projection chain."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ def measured_report(landscape: ising.Landscape, setting: Setting, field: float, 
     phase = _phase(landscape.log_z)
     chain, figures = _solve(landscape, None, phase)
     predicted, expected = _solve(tree, landscape.n, phase) if tree else (None, None)
-    table = {"": list(_HEADINGS.values()), "natural log": _logs(figures), "value": _values(figures)}
+    table = _figure_table(figures)
     drift, shown = chain.drift, np.unique(np.linspace(landscape.n // 2, landscape.n - 1, 11).astype(int))
     assert drift.stderr is not None
     columns = {"i": chain.states, "eta": chain.eta, "drift": drift.value, "stderr": drift.stderr}
@@ -33,7 +32,7 @@ def measured_report(landscape: ising.Landscape, setting: Setting, field: float, 
         "i": [str(i) for i in shown],
         "eta": [f"{eta:.3f}" for eta in chain.eta[shown]],
         "drift": wording.digits(drift.value[shown], np.maximum(drift.stderr[shown], 1e-8)),
-        "stderr": wording.digits(drift.value[shown], drift.stderr[shown], 1),
+        "stderr": wording.error_digits(drift.stderr[shown]),
     }
     if predicted and expected:
         table["predicted from F"] = _values(expected)
@@ -59,9 +58,7 @@ def predicted_report(tree: ising.RegularTree, n: int) -> Report:
         *wording.threshold_lines(tree),
         f"Method   tree: a prediction from F for {n:,} vertices, with no error bars",
         "",
-        *table_lines(
-            {"": list(_HEADINGS.values()), "natural log": _logs(figures), "value": _values(figures)}
-        ),
+        *table_lines(_figure_table(figures)),
         "",
         f"The phase is at i = {phase:,}. {_NOTE}",
     ]
@@ -86,17 +83,10 @@ def _solve(
     return both, dict(zip(_HEADINGS, (plus.log_gap, both.log_gap, *times), strict=True))
 
 
-def _logs(figures: dict[str, Estimate[float]]) -> list[str]:
-    return [wording.with_error(each) if each.stderr else f"{each.value:.9g}" for each in figures.values()]
+def _figure_table(figures: dict[str, Estimate[float]]) -> dict[str, list[str]]:
+    logs = [wording.with_error(each) if each.stderr else f"{each.value:.9g}" for each in figures.values()]
+    return {"": list(_HEADINGS.values()), "natural log": logs, "value": _values(figures)}
 
 
 def _values(figures: dict[str, Estimate[float]]) -> list[str]:
-    return [from_log(each.value) for each in figures.values()]
-
-
-def from_log(log_value: float) -> str:
-    """To three digits, also beyond the range of a float."""
-    if abs(log_value) < 700:
-        return f"{math.exp(log_value):.3g}"
-    exponent, rest = divmod(log_value / math.log(10), 1)
-    return f"{10**rest:.3g}e{exponent:+.0f}"
+    return [wording.from_log(each.value) for each in figures.values()]

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from cavitas import InputError, checks, ising
+from cavitas import InputError, ising
+from cavitas.cli.ising.preflight import check_request
 from cavitas.cli.ising.sample_files import SampleFiles, read_spins
 from cavitas.cli.ising.setting import PlusSpins, Setting, load_setting, magnetization_summary, setting_of
 from cavitas.cli.options import (
@@ -78,6 +79,7 @@ def sample(
             if planted_eta is None and (eta, k) != (None, None)
             else {"eta": planted_eta or 0}
         )
+        check_request(file, beta, field, source, output)
         setting, spins = _plant(file, source, beta, field, fixed, effort)
     elif planted_eta is not None:
         raise InputError("--planted-eta needs --start planted")
@@ -138,9 +140,7 @@ def _plant(
     graph, spins = ising.planted(source.nodes, source.degree, beta, **fixed, rng=graph_seed)
     origin = f"planted {source.degree}-regular multigraph (seed {graph_seed})"
     summary = {"degree": source.degree, "seed": graph_seed, "planted_k": int((spins > 0).sum())}
-    return setting_of(
-        SourcedGraph.of(graph, origin, summary), beta, checks.finite("field", field), effort
-    ), spins
+    return setting_of(SourcedGraph.of(graph, origin, summary), beta, field, effort), spins
 
 
 def _run_lines(result: ising.Samples, start: str) -> list[str]:

@@ -46,7 +46,7 @@ class SampleFiles:
             raise InputError("--traces and --out need a file each")
 
     def check_size(self, spins: int, output: Output) -> None:
-        if spins > _MAX_SPINS_AS_TEXT and (_is_csv(output) or self._fills_json(output)):
+        if spins > _MAX_SPINS_AS_TEXT and (output.writes_csv or self._fills_json(output)):
             raise TooLarge(
                 f"{spins:,} spins are past the limit of {_MAX_SPINS_AS_TEXT:,} for JSON and CSV; "
                 "write them with --spins FILE.npy"
@@ -57,7 +57,7 @@ class SampleFiles:
             report = replace(
                 report, summary={**report.summary, "labels": result.labels, "spins": result.spins}
             )
-        if _is_csv(output):
+        if output.writes_csv:
             rows = {f"replica_{index}": row for index, row in enumerate(result.spins)}
             report = replace(report, columns={"labels": result.labels, **rows}, json_columns=False)
         try:
@@ -71,11 +71,7 @@ class SampleFiles:
             output.deliver(report)
 
     def _fills_json(self, output: Output) -> bool:
-        return not self.spins and (output.as_json or (output.out is not None and not _is_csv(output)))
-
-
-def _is_csv(output: Output) -> bool:
-    return output.out is not None and output.out.suffix.lower() == ".csv"
+        return not self.spins and output.gives_json
 
 
 def _trace_columns(result: Samples) -> dict[str, NDArray[Any]]:

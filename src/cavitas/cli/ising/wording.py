@@ -1,10 +1,12 @@
 """How every Ising command describes its model, its results and the theory's standing."""
 
+import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from cavitas.cli.terminal import plus_minus
 from cavitas.estimate import Estimate, earned_digits
 from cavitas.ising import Landscape, RegularTree
 from cavitas.ising.magnetization import nearest_k
@@ -15,14 +17,25 @@ def model_line(beta: float, field: float = 0.0) -> str:
 
 
 def with_error(estimate: Estimate[float]) -> str:
-    value, stderr = earned_digits(estimate.value, estimate.stderr)
-    return f"{value} +- {stderr}" if estimate.stderr else value
+    return plus_minus(estimate.value, estimate.stderr)
 
 
-def digits(values: NDArray[np.float64], errors: NDArray[np.float64], part: int = 0) -> list[str]:
-    """The values to the digits earned, or with `part` 1 their errors; a dash where there is no value."""
-    rows = zip(values, errors, strict=True)
-    return ["-" if np.isnan(value) else earned_digits(value, error)[part] for value, error in rows]
+def digits(values: NDArray[np.float64], errors: ArrayLike) -> list[str]:
+    """To the digits that the errors earn, or one error for all; a dash where there is no value."""
+    rows = zip(values, np.broadcast_to(errors, values.shape), strict=True)
+    return ["-" if np.isnan(value) else earned_digits(value, error)[0] for value, error in rows]
+
+
+def error_digits(errors: NDArray[np.float64]) -> list[str]:
+    return [earned_digits(0.0, error)[1] for error in errors]
+
+
+def from_log(log_value: float) -> str:
+    """To three digits, also beyond the range of a float."""
+    if abs(log_value) < 700:
+        return f"{math.exp(log_value):.3g}"
+    exponent, rest = divmod(log_value / math.log(10), 1)
+    return f"{10**rest:.3g}e{exponent:+.0f}"
 
 
 def landscape_columns(result: Landscape) -> tuple[NDArray[np.int64], dict[str, list[str]]]:
@@ -30,9 +43,11 @@ def landscape_columns(result: Landscape) -> tuple[NDArray[np.int64], dict[str, l
     k = np.unique(nearest_k(result.n, np.linspace(-1, 1, 11)))
     columns = {"k": [str(count) for count in k], "eta": [f"{value:.3f}" for value in result.eta[k]]}
     if result.stderr is None:
-        return k, columns | {"log Z_k": digits(result.log_z[k], np.full(len(k), 1e-3))}
-    known = result.log_z[k], result.stderr[k]
-    return k, columns | {"log Z_k": digits(*known), "stderr": digits(*known, 1)}
+        return k, columns | {"log Z_k": digits(result.log_z[k], 1e-3)}
+    return k, columns | {
+        "log Z_k": digits(result.log_z[k], result.stderr[k]),
+        "stderr": error_digits(result.stderr[k]),
+    }
 
 
 def method_lines(result: Landscape, seed: int) -> list[str]:

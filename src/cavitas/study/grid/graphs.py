@@ -13,10 +13,10 @@ import numpy as np
 from cavitas import checks
 from cavitas.errors import InputError
 from cavitas.graphs import Graph, as_graph, read_graph
-from cavitas.graphs.ensembles import check_edge_ends
+from cavitas.graphs.ensembles import ENSEMBLES, check_edge_ends
 from cavitas.graphs.graph import check_size
 from cavitas.study.grid.axes import Table, axis, check_count, check_keys, under
-from cavitas.study.task import ENSEMBLES, Origin, derived_seed
+from cavitas.study.task import Origin, derived_seed
 
 
 class Family(NamedTuple):

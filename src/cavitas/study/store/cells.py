@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.study.series import STANDINGS, Series
-from cavitas.text import text_cell
+from cavitas.text import is_wide, text_cell, wide_text
 
 ROW_COLUMNS = ("quantity", "axis", "at", "value", "stderr", "standing")
 _BEYOND_FLOATS = re.compile(r"e[-+]\d{3}")
@@ -27,8 +27,8 @@ def cell(value: Any) -> str:
         return str(value)
     if isinstance(value, numbers.Integral):
         return format(Decimal(int(value)), "f")  # str refuses more than 4,300 digits
-    if hasattr(value, "context"):  # an mpmath number
-        return value.context.nstr(value, 17)
+    if is_wide(value):
+        return wide_text(value)
     return repr(float(value))
 
 
@@ -81,8 +81,8 @@ def _numbers(cells: Sequence[str]) -> NDArray[Any]:
         return _floats(cells)
     from cavitas.wide import narrowed
 
-    return np.array([narrowed(text) if _is_wide(text) else float(text or "nan") for text in cells], object)
+    return np.array([narrowed(text) if _needs_wide(text) else float(text or "nan") for text in cells], object)
 
 
-def _is_wide(text: str) -> bool:
+def _needs_wide(text: str) -> bool:
     return bool(_BEYOND_FLOATS.search(text)) and not 0 < abs(float(text)) <= sys.float_info.max
