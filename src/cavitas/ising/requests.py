@@ -37,6 +37,7 @@ class Effort(NamedTuple):
     threads: int
     seconds: float | None
     device: str
+    share: float = 1.0  # of the default work, which is the limit without `seconds`
 
 
 def checked_effort(

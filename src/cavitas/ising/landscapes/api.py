@@ -89,7 +89,6 @@ def _exact_or_sampled(model: "Model", effort: Effort, method: str) -> Landscape:
     ):
         return Landscape(log_z + model.ceiling_at_each_k(), np.zeros_like(log_z), "exact")
 
-    from cavitas.ising.landscapes.components import Components
     from cavitas.ising.landscapes.sampled.by_component import sample_landscape
 
-    return sample_landscape(model, Components(model), *effort)
+    return sample_landscape(model, effort)

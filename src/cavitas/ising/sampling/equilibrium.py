@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.ising.budget import Budget, deadline_in
 from cavitas.ising.chains import diagnostics
 from cavitas.ising.chains.dynamics import Exchanges
 from cavitas.ising.chains.traces import APART, CUT, PLUS
-from cavitas.ising.sampling.effort import Meter
 from cavitas.ising.sampling.groups import Aid
 from cavitas.ising.sampling.memory import Memory, choose_anchors, recall
 from cavitas.ising.sampling.replicas import Replicas, Traces
@@ -79,7 +79,7 @@ class _Search:
         self._anchors: NDArray[np.int64] | None = None
         replicas.record("equilibrating", 1, 0, threads)  # compiling does not count
         sweep_work = sum(group.plan()[0] for group in replicas.words)
-        self._meter = Meter(max(_DEFAULT_WORK, _DEFAULT_SWEEPS * sweep_work), seconds)
+        self._budget = Budget(max(_DEFAULT_WORK, _DEFAULT_SWEEPS * sweep_work), deadline_in(seconds))
         self._age = 0
         self._advance("equilibrating", 1, 1)
 
@@ -87,7 +87,7 @@ class _Search:
         """Double runs until one passes, then measure afresh."""
         sweeps, passed, earlier = _FIRST_SWEEPS, False, None
         obstacle = "there was no time for a first run"
-        while self._meter.affords(sweeps * self._sweep_work):
+        while self._budget.affords(sweeps * self._sweep_work):
             sweeps, reading = self._measure("measuring" if passed else "equilibrating", sweeps)
             if passed and not reading.doubt and reading.r_hat <= _WORST_R_HAT:
                 return self._outcome
@@ -103,7 +103,7 @@ class _Search:
             work = sweeps * self._sweep_work
             is_slow = (stalled or sweeps > (16 if passed else 1) * _LATE) and work > _SOON_WORK
             if self._spare and (
-                is_slow or not self._meter.affords(work * (1 if passed else 2 ** len(self._spare)))
+                is_slow or not self._budget.affords(work * (1 if passed else 2 ** len(self._spare)))
             ):
                 self._escalate(reading)
                 sweeps, passed, earlier = _FIRST_SWEEPS, False, None
@@ -141,7 +141,7 @@ class _Search:
 
     def _advance(self, activity: str, draws: int, every: int) -> None:
         traces, work = self._replicas.record(activity, draws, every, self._threads, self._stage.aid)
-        self._meter.spend(work)
+        self._budget.spend(work)
         times = self._age + every * np.arange(1, draws + 1)
         self._outcome = Outcome(self._replicas, traces, times, self._stage.names(), None)
         self._age, self._sweep_work = int(times[-1]), work / (draws * every)

@@ -1,7 +1,4 @@
-"""Groups of replicas. Each has its own random numbers, and is one task for a thread.
-
-Work is counted in nominal nanoseconds, from the inputs alone, so that it is the same on every machine.
-"""
+"""Groups of replicas. Each has its own random numbers, and is one task for a thread."""
 
 import math
 from collections.abc import Iterator

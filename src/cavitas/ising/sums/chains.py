@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.ising.budget import Budget, deadline_in
 from cavitas.ising.chains.dynamics import Glauber
 from cavitas.ising.chains.ladder import EXCESS
 from cavitas.ising.landscapes.sampled.ensemble import Measurements
 from cavitas.ising.requests import Effort
-from cavitas.ising.sampling.effort import Meter
 from cavitas.ising.sampling.groups import Aid, WordGroup, heat_of
 from cavitas.ising.sampling.starts import fill_uniform
 from cavitas.ising.sampling.system import System
@@ -48,7 +48,8 @@ def converge(
     """Double runs until one passes, then measure afresh. Slow chains give way to the next ladder."""
     chains, *spare = (_Chains(system, scales, effort.rng) for scales in ladders)
     chains.run(2, effort.threads)  # this compiles, which a time limit does not pay for
-    meter = Meter(max(_DEFAULT_WORK, _DEFAULT_SWEEPS * chains.sweep_work / len(ladders[0])), effort.seconds)
+    default_work = max(_DEFAULT_WORK, _DEFAULT_SWEEPS * chains.sweep_work / len(ladders[0]))
+    budget = Budget(default_work, deadline_in(effort.seconds))
     sweeps, passed = _FIRST_SWEEPS, False
     while True:
         verdict = assess(chains.run(sweeps, effort.threads))
@@ -63,8 +64,8 @@ def converge(
             factor = float(np.clip(error / effort.tol / _AIM, 1, 1e9)) ** 2 if passed else 2
             sweeps = 2 * math.ceil(sweeps * factor / 2)
 
-        meter.spend(work)
-        if not meter.affords(sweeps * chains.sweep_work):
+        budget.spend(work)
+        if not budget.affords(sweeps * chains.sweep_work):
             return verdict._replace(
                 doubt=f"within the effort allowed, {verdict.doubt or 'tol is out of reach'}"
             )

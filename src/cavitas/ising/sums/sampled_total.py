@@ -4,16 +4,15 @@ A cold landscape is hardest at the magnetizations that carry no weight, which Gl
 """
 
 import math
-import time
 from dataclasses import replace
 
 import numpy as np
 
 from cavitas.errors import NotConverged
 from cavitas.estimate import standard_error
+from cavitas.ising.budget import deadline_in, seconds_until
 from cavitas.ising.chains import diagnostics
 from cavitas.ising.chains.ladder import EXCESS
-from cavitas.ising.landscapes.components import Components
 from cavitas.ising.landscapes.sampled.by_component import sample_landscape
 from cavitas.ising.landscapes.sampled.driver import load_kernels
 from cavitas.ising.landscapes.sampled.routes import along_ladder
@@ -35,34 +34,34 @@ def sample_log_partition(model: Model, effort: Effort) -> Verdict:
     system = System(rest.strengths, 1.0, rest.fields, scales_field=True)
     scales = system.tempering_scales()
     verdict = (
-        _from_landscape(rest, effort, None)
-        if scales is None
-        else _by_either_route(rest, system, scales, effort)
+        _from_landscape(rest, effort) if scales is None else _by_either_route(rest, system, scales, effort)
     )
     return verdict if verdict.value is None else verdict._replace(value=verdict.value + log_weight)
 
 
 def _by_either_route(model: Model, system: System, scales: np.ndarray, effort: Effort) -> Verdict:
     load_kernels(effort.device)
-    began = time.perf_counter()
-    brief = effort._replace(seconds=effort.seconds and _TIMED_LANDSCAPE_SHARE * effort.seconds)
-    if not (verdict := _from_landscape(model, brief, _LANDSCAPE_SHARE)).doubt:
+    deadline = deadline_in(effort.seconds)
+    brief = None if effort.seconds is None else _TIMED_LANDSCAPE_SHARE * effort.seconds
+    verdict = _from_landscape(model, effort._replace(seconds=brief, share=_LANDSCAPE_SHARE))
+    if not verdict.doubt:
         return verdict
-    rest = effort._replace(seconds=effort.seconds and effort.seconds - (time.perf_counter() - began))
-    verdict = converge(system, [scales], _assess, rest)
+    verdict = converge(system, [scales], _assess, effort._replace(seconds=seconds_until(deadline)))
     return verdict._replace(value=verdict.value + model.n * math.log(2))
 
 
-def _from_landscape(model: Model, effort: Effort, share: float | None) -> Verdict:
+def _from_landscape(model: Model, effort: Effort) -> Verdict:
     uniform = float(np.median(model.fields))
     centred = replace(model, fields=model.fields - uniform, baseline=2 * uniform * np.arange(model.n + 1.0))
     doubt = None
     try:
-        landscape = sample_landscape(centred, Components(centred), *effort, share=share or 1.0)
+        landscape = sample_landscape(centred, effort)
     except NotConverged as error:
         landscape, doubt = error.partial, f"it is summed over the landscape, and {error}"
-    total = landscape and landscape.log_partition()
-    return Verdict(total and total.value, total and total.stderr, doubt)
+    if landscape is None:
+        return Verdict(None, None, doubt)
+    total = landscape.log_partition()
+    return Verdict(total.value, total.stderr, doubt)
 
 
 def _assess(run: Run) -> Verdict:

@@ -9,19 +9,22 @@ from numpy.typing import NDArray
 
 from cavitas.errors import NotConverged
 from cavitas.graphs.graph import Graph
+from cavitas.ising.budget import Budget, deadline_in
 from cavitas.ising.chains.couplings import couplings_of
 from cavitas.ising.chains.ladder import SWEEPS_PER_ROUND
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.landscapes.sampled.budget import Allowance, Budget
-from cavitas.ising.landscapes.sampled.ensemble import sweep_work
+from cavitas.ising.landscapes.sampled.ensemble import run_ensembles, sweep_work
 from cavitas.ising.landscapes.sampled.grid import first_grid
 from cavitas.ising.landscapes.sampled.routes import log_binomial
 from cavitas.ising.landscapes.sampled.survey import Reading, Survey
 from cavitas.ising.landscapes.sampled.tempering import choose_scales
 from cavitas.ising.model import Model, build_model
+from cavitas.ising.requests import Effort
 
 _log = logging.getLogger("cavitas")
 
+# Ten nominal minutes of one core; but a very large graph may always have so many sweeps of one word.
+_DEFAULT_WORK, _DEFAULT_SWEEPS = 6e11, 100_000
 _MAX_TEMPERED_VERTICES = 4096
 # Slow chains on a small graph mean a rugged landscape, where tempering is both safer and affordable.
 _SMALL_GRAPH, _SMALL_GRAPH_PATIENCE = 256, 512  # vertices; rounds in one pilot run
@@ -36,34 +39,34 @@ _INTERPOLATION_SHARE = 0.25  # of tol; beyond it the grid is refined
 @cache
 def load_kernels(device: str) -> None:
     """Compile the kernels, or read them from disk, so that a time limit need not pay for that."""
-    Driver(
-        build_model(Graph(2, [(0, 1)]), 1.0, 0.0), 1.0, np.random.default_rng(0), Allowance(1, device=device)
-    ).run()
+    effort = Effort(tol=1.0, rng=np.random.default_rng(0), threads=1, seconds=None, device=device)
+    Driver(build_model(Graph(2, [(0, 1)]), 1.0, 0.0), effort).run()
 
 
 class Driver:
-    def __init__(self, model: Model, tol: float, rng: np.random.Generator, allowance: Allowance) -> None:
-        self._model = model
-        self._tol = tol
-        self._rng = rng
+    def __init__(self, model: Model, effort: Effort) -> None:
+        deadline = deadline_in(effort.seconds)
+        self._model, self._effort = model, effort
+        self._tol, self._rng = effort.tol, effort.rng
         self._couplings = couplings_of(model)
         self._grid = first_grid(model.n, model.symmetric)
-        self._budget = Budget(allowance, sweep_work(self._couplings))
+        default_work = max(_DEFAULT_WORK, _DEFAULT_SWEEPS * sweep_work(self._couplings))
+        self._budget = Budget(effort.share * default_work, deadline, effort.threads)
         self._latest: Reading | None = None
         self._obstacle = "there was no time for a first run"
 
     def run(self) -> Landscape:
         small, can_temper = self._model.n <= _SMALL_GRAPH, self._model.n <= _MAX_TEMPERED_VERTICES
-        share = _SEARCH_SHARE if small or self._budget.timed else _LARGE_GRAPH_SEARCH_SHARE
+        share = _SEARCH_SHARE if small or self._effort.seconds is not None else _LARGE_GRAPH_SEARCH_SHARE
         patience = _SMALL_GRAPH_PATIENCE if small else math.inf
         reading = self._converge(np.ones(1), share / 2 if can_temper else share, patience)
         only_slow = self._latest is not None and self._latest.doubt is None
         if reading is None and can_temper and (small or not only_slow):
-            scales = choose_scales(self._couplings, self._grid.nodes, self._rng, self._budget)
+            scales = choose_scales(self._couplings, self._grid.nodes, self._effort, self._budget)
             if scales is not None:
                 reading = self._converge(scales, share, math.inf)
         if reading is None:
-            partial = self._latest and self._landscape(self._latest)
+            partial = None if self._latest is None else self._landscape(self._latest)
             raise NotConverged(f"the landscape did not converge: {self._obstacle}", partial)
         return self._landscape(reading)
 
@@ -121,7 +124,8 @@ class Driver:
                 return reading
 
     def _measure(self, survey: Survey, activity: str, rounds: int) -> Reading:
-        self._budget.run(f"{activity}, tempered" if survey.tempered else activity, survey.ensembles, rounds)
+        label = f"{activity}, tempered" if survey.tempered else activity
+        run_ensembles(label, survey.ensembles, rounds, self._effort, self._budget)
         self._latest = reading = survey.read()
         self._obstacle = f"within the effort allowed, {reading.doubt or 'no run was long enough'}"
         _log.debug(

@@ -3,23 +3,26 @@
 Half of the replicas of each node start from a random state, and half from a greedily ordered one.
 """
 
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.ising.budget import Budget
 from cavitas.ising.chains.couplings import Couplings
 from cavitas.ising.chains.heat_bath import uphill_coins
 from cavitas.ising.chains.ladder import SWEEPS_PER_ROUND, Ladder, Probes, advance
 from cavitas.ising.chains.observables import new_scratch
 from cavitas.ising.chains.starts import greedy_order, raise_in_order
+from cavitas.ising.requests import Effort
 from cavitas.lanes.memory import zeros
 from cavitas.lanes.random import new_state
 from cavitas.lanes.vector import LANES, PARTS
-from cavitas.parallel import Task, independent_generators
+from cavitas.parallel import Task, independent_generators, run_tasks
 
-# Work is counted in nominal nanoseconds, from the graph alone, so that it is the same on every machine.
-_STEP_WORK = 1e8
+_STEP_WORK = 1e8  # in nominal nanoseconds, as all work here
 
 
 def sweep_work(couplings: Couplings) -> float:
@@ -129,3 +132,14 @@ class Ensemble:
             for done in range(0, half_rounds, step):
                 advance(self.couplings, ladder, self._probes[word], min(step, half_rounds - done), *sums)
                 yield (half + min((done + step) / half_rounds, 1)) / 2
+
+
+def run_ensembles(
+    activity: str, ensembles: Sequence[Ensemble], rounds: int, effort: Effort, budget: Budget
+) -> None:
+    """Tempered chains stay on the CPU."""
+    began = time.perf_counter()
+    on_gpu = effort.device == "cuda" and all(ensemble.rungs == 1 for ensemble in ensembles)
+    tasks = [task for ensemble in ensembles for task in ensemble.tasks(rounds, on_gpu)]
+    run_tasks(activity, tasks, 1 if on_gpu else effort.threads)
+    budget.spend(rounds * sum(ensemble.round_work for ensemble in ensembles), began)
