@@ -1,4 +1,4 @@
-"""Between the number k of plus spins and the magnetization eta = 2k/n - 1."""
+"""The number k of plus spins: its magnetization eta = 2k/n - 1, and how many states have it."""
 
 from typing import Any
 
@@ -11,6 +11,12 @@ from cavitas.errors import InputError
 
 def eta_of(n: int, k: Any) -> Any:
     return (2 * k - n) / n
+
+
+def log_binomial(n: int, k: Any) -> Any:
+    from scipy.special import gammaln  # SciPy would slow every start of the command line
+
+    return gammaln(n + 1) - (gammaln(k + 1) + gammaln(n - k + 1))
 
 
 def nearest_k(n: int, eta: ArrayLike) -> Any:

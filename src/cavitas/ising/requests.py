@@ -13,6 +13,7 @@ from cavitas.errors import NotConverged, TooLarge
 from cavitas.graphs.graph import Graph, GraphLike, as_graph
 
 MAX_VERTICES = 10_000_000
+TRUE_METHODS = ("auto", "exact", "sampled")  # those that are no prediction
 
 Result = TypeVar("Result")
 

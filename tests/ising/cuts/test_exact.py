@@ -9,8 +9,7 @@ import cavitas as cv
 from cavitas import ising
 from cavitas.ising.cuts import exact
 from cavitas.ising.cuts.maximum.reduction import reduced
-from cavitas.ising.cuts.problem import without_scale
-from cavitas.ising.cuts.solver import problem_of
+from cavitas.ising.cuts.problem import problem_of, without_scale
 from tests.ising.cuts.checking import best_cuts, counted_clock, torus, weight_between
 from tests.support import gaussian, multigraphs, signed
 

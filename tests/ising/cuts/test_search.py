@@ -16,6 +16,7 @@ from cavitas.ising.cuts.bisection.search import search_bisection
 from cavitas.ising.cuts.bisection.starts import first_bisection
 from cavitas.ising.cuts.greedy import balanced, breadth_first
 from cavitas.ising.cuts.maximum.search import free_schedule, search_maximum
+from cavitas.ising.cuts.problem import problem_of
 from cavitas.study.jobs import JOBS
 from tests.ising.cuts.checking import best_cuts, counted_clock, ctrl_c, torus, weight_between
 from tests.support import gaussian, multigraphs, public_data, signed
@@ -29,10 +30,10 @@ def no_exact_answers(monkeypatch):
 
 
 @settings(max_examples=30)
-@given(multigraphs(12).filter(lambda graph: len(solver.problem_of(graph, 1).weights)))
+@given(multigraphs(12).filter(lambda graph: len(problem_of(graph, 1).weights)))
 def test_the_searches_reach_the_optima_of_small_graphs(graph):
-    rng, free = np.random.default_rng(0), solver.problem_of(graph, -1)
-    even = solver.problem_of(graph, 1, np.ones(graph.n))
+    rng, free = np.random.default_rng(0), problem_of(graph, -1)
+    even = problem_of(graph, 1, np.ones(graph.n))
     largest = search_maximum(free, np.zeros(graph.n, bool), rng, counted_clock(0.005))
     walk = breadth_first(even)
     least = search_bisection(even, first_bisection(even, walk), walk.components, rng, counted_clock(0.03))
@@ -57,7 +58,7 @@ def test_fusion_solves_a_long_spin_glass_that_annealing_alone_does_not(request):
     truth = ising.max_cut(graph)
     request.getfixturevalue("no_exact_answers")
     assert truth.optimal and ising.max_cut(graph, rng=1).cut == pytest.approx(truth.cut, rel=2e-5)
-    problem = solver.problem_of(graph, -1)
+    problem = problem_of(graph, -1)
     population = Population(problem, np.random.default_rng(1), counted_clock())
     annealed = population.anneal(free_schedule(problem), 0.1, selects=False)
     assert weight_between(graph, annealed) < (1 - 2e-4) * truth.cut
@@ -121,12 +122,12 @@ def test_a_bisection_is_balanced_however_short_the_time(graph, seconds):
 
 
 def test_balancing_moves_the_cheapest_vertices():
-    problem = solver.problem_of(cv.as_graph(nx.path_graph(10)), 1, np.ones(10))
+    problem = problem_of(cv.as_graph(nx.path_graph(10)), 1, np.ones(10))
     assert balanced(problem, np.arange(10) < 7).tolist() == [True] * 5 + [False] * 5
 
 
 def test_an_anneal_ends_on_time_and_knows_its_costs():
-    problem, clock = solver.problem_of(gaussian(torus(40, 40)), 1), counted_clock()
+    problem, clock = problem_of(gaussian(torus(40, 40)), 1), counted_clock()
     population, scales = Population(problem, np.random.default_rng(0), clock), scales_of(problem)
     best = population.anneal(Schedule(scales.glass, scales), 0.02)
     costs = [problem.cost(population.lanes >> lane & 1 == 1) for lane in range(16)]
@@ -137,7 +138,7 @@ def test_an_anneal_ends_on_time_and_knows_its_costs():
 
 @pytest.mark.parametrize("degree", [3, 10])
 def test_temperatures_are_the_thresholds_of_the_regular_tree(degree):
-    scales = scales_of(solver.problem_of(cv.random_regular(100, degree, rng=1), 1))
+    scales = scales_of(problem_of(cv.random_regular(100, degree, rng=1), 1))
     tree = ising.RegularTree(degree, 1.0)
     assert (1 / scales.glass, 1 / scales.order) == pytest.approx(
         (tree.beta_reconstruction, tree.beta_uniqueness), rel=0.01

@@ -11,7 +11,7 @@ from cavitas.ising.exact import planning
 from cavitas.ising.exact.elimination import eliminate
 from cavitas.ising.exact.enumeration import enumerate_states
 from cavitas.ising.exact.goals import LIMITS, Goal
-from cavitas.ising.landscapes.sampled.routes import log_binomial
+from cavitas.ising.magnetization import log_binomial
 from cavitas.ising.model import build_model
 from tests.oracles import brute_force, state_law, transfer
 from tests.support import gaussian, multigraphs

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.bethe.network import Network, Reals
+from cavitas.ising.arrays import Floats
+from cavitas.ising.bethe.network import Network
 
 _BLOCK = 1 << 15  # entries are worked on in blocks, which bounds the memory and stays in the cache
 _UNDERFLOW = -700.0
@@ -16,23 +17,23 @@ _UNDERFLOW = -700.0
 @dataclass(frozen=True, eq=False)
 class Beliefs:
     network: Network
-    messages: Reals  # as logarithms
+    messages: Floats  # as logarithms
     field: float  # the uniform one that was added to the model's, to hold the magnetization
-    log_odds: Reals  # of a plus spin at each vertex
+    log_odds: Floats  # of a plus spin at each vertex
     iterations: int
 
     @property
-    def magnetizations(self) -> Reals:
+    def magnetizations(self) -> Floats:
         return np.tanh(self.log_odds / 2)
 
     @property
-    def variances(self) -> Reals:
+    def variances(self) -> Floats:
         """p (1 - p) at each vertex."""
         decay = np.exp(-np.abs(self.log_odds))
         return decay / (1 + decay) ** 2
 
     @cached_property
-    def log_z_terms(self) -> Reals:
+    def log_z_terms(self) -> Floats:
         """Entropy less mean penalties, for each vertex with its edges to later ones.
 
         They add up to the Bethe log Z, relative to the model's ceiling and without the added field. In this
@@ -54,7 +55,7 @@ class Beliefs:
     def log_z(self) -> float:
         return float(self.log_z_terms.sum())
 
-    def pair_means(self) -> Reals:
+    def pair_means(self) -> Floats:
         """For each entry, the mean product of the spins at its ends."""
         means = np.empty(len(self.messages))
         for entries in self._edge_blocks():
@@ -65,7 +66,7 @@ class Beliefs:
         return means
 
     @cached_property
-    def coefficients(self) -> Reals:
+    def coefficients(self) -> Floats:
         """For each entry, Pearson's correlation of its ends: the geometric mean of its messages' slopes."""
         values = np.empty(len(self.messages))
         for entries in self._edge_blocks():
@@ -88,7 +89,7 @@ class Beliefs:
             block = np.arange(start, min(start + _BLOCK, len(reverse)))
             yield block[reverse[block] > block]
 
-    def _cavities(self, entries: NDArray[np.intp]) -> tuple[Reals, Reals]:
+    def _cavities(self, entries: NDArray[np.intp]) -> tuple[Floats, Floats]:
         """The log odds of the two ends, without this edge."""
         back, neighbours = self.network.reverse[entries], self.network.neighbours
         return (
@@ -96,7 +97,7 @@ class Beliefs:
             self.log_odds[neighbours[entries]] - self.messages[entries],
         )
 
-    def _pair_law(self, entries: NDArray[np.intp]) -> tuple[Reals, Reals, Reals]:
+    def _pair_law(self, entries: NDArray[np.intp]) -> tuple[Floats, Floats, Floats]:
         """For the states ++, +-, -+ and --: the probability, its logarithm and the edge's penalty."""
         strengths = self.network.strengths[entries]
         if_equal, if_unequal = np.maximum(-strengths, 0), np.maximum(strengths, 0)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.bethe.network import Network, Reals
+from cavitas.ising.arrays import Floats
+from cavitas.ising.bethe.network import Network
 from cavitas.jit import inline, kernel
 from cavitas.parallel import gather
 
@@ -25,7 +26,7 @@ class ClosedWalks(NamedTuple):
     visits: NDArray[np.int32]
     entries: NDArray[np.int32]  # the steps of one walk after another
 
-    def traces(self, coefficients: Reals) -> Reals:
+    def traces(self, coefficients: Floats) -> Floats:
         """tr(M^l) / l, for l = 1 .. longest."""
         if not len(self.lengths):
             return np.zeros(self.longest)

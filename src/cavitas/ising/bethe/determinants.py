@@ -16,8 +16,9 @@ from scipy.linalg import LinAlgError, cholesky, solve_triangular
 from scipy.linalg.blas import dsyr2
 from scipy.sparse.linalg import minres
 
+from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.cycles import closed_walks
-from cavitas.ising.bethe.network import Network, Reals
+from cavitas.ising.bethe.network import Network
 from cavitas.ising.bethe.stability import Modes, hessian, leading_modes, spectral_radius
 
 _MAX_FACTORIZED = 1500  # vertices
@@ -51,7 +52,7 @@ class Determinants:
             wanted = math.log(_NEGLIGIBLE_TERM) / math.log(min(max(decay, 1e-3), 0.99))
             self._walks = closed_walks(network, min(max(math.ceil(wanted), 6), _LONGEST_WALK))
 
-    def __call__(self, coefficients: Reals, variances: Reals) -> LogDeterminants:
+    def __call__(self, coefficients: Floats, variances: Floats) -> LogDeterminants:
         """Raises Invalid unless A is positive definite across u and M2 has a radius below 1, with margins."""
         if 1 - np.abs(coefficients).max(initial=0) < _MIN_SLACK:
             raise Invalid("an edge is so strong that its ends move as one")
@@ -61,7 +62,7 @@ class Determinants:
         compute = self._by_factorization if self._walks is None else self._by_series
         return compute(coefficients, direction, margin)
 
-    def _by_factorization(self, coefficients: Reals, direction: Reals, margin: float) -> LogDeterminants:
+    def _by_factorization(self, coefficients: Floats, direction: Floats, margin: float) -> LogDeterminants:
         network, squares = self._network, coefficients**2
         _factor(hessian(network, _strengthened(squares, margin)).toarray(), SPIN_GLASS)
         second = _factor(hessian(network, squares).toarray(), SPIN_GLASS)
@@ -73,7 +74,7 @@ class Determinants:
             stiffness,
         )
 
-    def _by_series(self, coefficients: Reals, direction: Reals, margin: float) -> LogDeterminants:
+    def _by_series(self, coefficients: Floats, direction: Floats, margin: float) -> LogDeterminants:
         assert self._walks is not None
         network, squares = self._network, coefficients**2
         small = (_NEGLIGIBLE_TERM * self._walks.longest) ** (1 / self._walks.longest)
@@ -103,14 +104,14 @@ class Determinants:
         return LogDeterminants(float(np.mean(values)), squared, stiffness)
 
 
-def _factor(matrix: Reals, failure: str) -> Reals:
+def _factor(matrix: Floats, failure: str) -> Floats:
     try:
         return cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
     except LinAlgError:
         raise Invalid(failure) from None
 
 
-def _factor_across(matrix: scipy.sparse.csr_array, direction: Reals) -> tuple[Reals, float]:
+def _factor_across(matrix: scipy.sparse.csr_array, direction: Floats) -> tuple[Floats, float]:
     """The Cholesky factor of the block across the direction, and the Schur complement along it."""
     pull = matrix @ direction
     along = direction @ pull
@@ -122,14 +123,14 @@ def _factor_across(matrix: scipy.sparse.csr_array, direction: Reals) -> tuple[Re
     return factor, float(along - across @ across)
 
 
-def _strengthened(coefficients: Reals, margin: float) -> Reals:
+def _strengthened(coefficients: Floats, margin: float) -> Floats:
     """Larger by the margin, but still below 1."""
     return np.copysign(
         np.minimum(np.abs(coefficients) * (1 + margin), (1 + np.abs(coefficients)) / 2), coefficients
     )
 
 
-def _response(network: Network, coefficients: Reals, direction: Reals) -> float:
+def _response(network: Network, coefficients: Floats, direction: Floats) -> float:
     """u . A^-1 u, in the form whose error is the square of the solver's."""
     matrix = hessian(network, coefficients)
     solution, failed = minres(matrix, direction, rtol=1e-11, maxiter=5000)
@@ -138,7 +139,7 @@ def _response(network: Network, coefficients: Reals, direction: Reals) -> float:
     return float(solution @ (2 * direction - matrix @ solution))
 
 
-def _log_det(traces: Reals, modes: Modes) -> float:
+def _log_det(traces: Floats, modes: Modes) -> float:
     """log |det(I - M)| = -sum_l tr(M^l) / l, where the isolated eigenvalues' share is summed to infinity."""
     longest, decay = len(traces), modes.rest
     powers = np.arange(1, longest + 1)

@@ -8,9 +8,10 @@ from typing import TypeAlias
 import numpy as np
 
 from cavitas.errors import NotConverged
+from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.beliefs import Beliefs
 from cavitas.ising.bethe.messages import Messages
-from cavitas.ising.bethe.network import Network, Reals
+from cavitas.ising.bethe.network import Network
 
 # A task, as in `cavitas.parallel`, that ends by returning its fixed point.
 Search: TypeAlias = Generator[float, None, Beliefs]
@@ -31,14 +32,14 @@ class Settings:
     most_by_default: int = 50_000
 
 
-def settle_freely(network: Network, start: Reals, settings: Settings) -> Search:
+def settle_freely(network: Network, start: Floats, settings: Settings) -> Search:
     """From the log odds `start`, by updating the vertices in turn."""
     messages = Messages(network)
     messages.start_from(start)
     return (yield from _iterate(messages, messages.update_in_turn, settings))
 
 
-def settle_at(network: Network, k: int, start: Reals, settings: Settings) -> Search:
+def settle_at(network: Network, k: int, start: Floats, settings: Settings) -> Search:
     """With k plus spins on average, 0 < k < n.
 
     Before each parallel update, the uniform field is set to what gives k under the present messages. That
@@ -54,7 +55,7 @@ def settle_at(network: Network, k: int, start: Reals, settings: Settings) -> Sea
         messages.set_field(_holding_field(lambda field: log_odds + 2 * field, k, messages.field))
         return messages.update_in_parallel(damping)
 
-    def forest_log_odds(field: float) -> Reals:
+    def forest_log_odds(field: float) -> Floats:
         messages.set_field(field)
         messages.update_in_turn(0.0)
         return 2 * (fields + field) + messages.received()
@@ -106,7 +107,7 @@ def _iterate(messages: Messages, update: Callable[[float], float], settings: Set
     return beliefs
 
 
-def _holding_field(log_odds_in: Callable[[float], Reals], k: int, field: float) -> float:
+def _holding_field(log_odds_in: Callable[[float], Floats], k: int, field: float) -> float:
     """The uniform field in which the mean number of plus spins is k, by secants inside a growing bracket."""
     low, high, reach, previous = -math.inf, math.inf, 1.0, None
     for _ in range(_ROOT_STEPS):

@@ -12,10 +12,10 @@ from collections.abc import Generator
 import numpy as np
 
 from cavitas.errors import NotConverged
+from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.beliefs import Beliefs
 from cavitas.ising.bethe.determinants import Determinants, Invalid
 from cavitas.ising.bethe.iteration import Settings, settle_at
-from cavitas.ising.bethe.network import Reals
 
 _SERIES_FROM = 20.0  # a variance at which Edgeworth's series for P(k) is good to about 1e-5
 _POINTS = 65  # below it, so many points of the characteristic function leave no aliasing
@@ -40,7 +40,7 @@ def loop_correction(beliefs: Beliefs, k: int, determinants: Determinants) -> Gen
     return log_chance + (found.squared - found.constrained) / 2
 
 
-def log_chance_of_mean(log_odds: Reals, variances: Reals) -> float:
+def log_chance_of_mean(log_odds: Floats, variances: Floats) -> float:
     """The log probability that independent spins have exactly their mean number of plus spins."""
     variance, magnetizations = variances.sum(), np.tanh(log_odds / 2)
     if variance >= _SERIES_FROM:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.bethe.network import Network, Reals
+from cavitas.ising.arrays import Floats
+from cavitas.ising.bethe.network import Network
 from cavitas.jit import inline, kernel
 from cavitas.lanes.memory import prefetch, vectors, zeros
 
@@ -24,7 +25,7 @@ _PREFETCH_FROM, _PREFETCH_AHEAD = 100_000, 48  # entries
 class Wiring(NamedTuple):
     offsets: NDArray[np.uint32]
     reverse: NDArray[np.uint32]
-    couplings: Reals  # exp(strength), or the strength itself for logarithms
+    couplings: Floats  # exp(strength), or the strength itself for logarithms
     is_heavy: NDArray[np.bool_]
 
 
@@ -39,7 +40,7 @@ class Messages:
         couplings = network.strengths if self._logarithmic else np.exp(network.strengths, out=sizes)
         self._wiring = Wiring(network.offsets, network.reverse, couplings, is_heavy)
         self._values = zeros(sizes.shape, np.float64)  # aligned, as prefetching assumes
-        self._spare: Reals | None = None
+        self._spare: Floats | None = None
         self._everyone = np.arange(network.n, dtype=np.uint32)
         self._core = self._everyone[network.in_core]
         self.set_field(0.0)
@@ -48,7 +49,7 @@ class Messages:
         self.field = uniform
         self._own = self._encode(2 * (self.network.model.fields + uniform))
 
-    def start_from(self, log_odds: Reals) -> None:
+    def start_from(self, log_odds: Floats) -> None:
         """As if each vertex, without its edges, had these log odds."""
         own, self._own = self._own, self._encode(log_odds)
         self._values[:] = 0 if self._logarithmic else 1
@@ -69,7 +70,7 @@ class Messages:
         self._values, self._spare = target, self._values
         return change
 
-    def received(self) -> Reals:
+    def received(self) -> Floats:
         """For each vertex, the log odds that its edges give it."""
         if self._logarithmic:
             return self.network.vertex_sums(self._values[self.network.reverse])
@@ -77,21 +78,21 @@ class Messages:
         _receive(self._wiring, self._values, totals)
         return np.log(totals, out=totals, where=~self._wiring.is_heavy)
 
-    def logarithms(self) -> Reals:
+    def logarithms(self) -> Floats:
         return self._values.copy() if self._logarithmic else np.log(self._values)
 
-    def take_logarithms(self) -> Reals:
+    def take_logarithms(self) -> Floats:
         """Hand over the messages, and release all else that is large. This ends their updates."""
         values = self._values
         del self._values, self._spare, self._wiring
         return values if self._logarithmic else np.log(values, out=values)
 
-    def _encode(self, log_odds: Reals) -> Reals:
+    def _encode(self, log_odds: Floats) -> Floats:
         if self._logarithmic:
             return log_odds
         return np.where(self._wiring.is_heavy, log_odds, np.exp(np.clip(log_odds, -_MAX_FIELD, _MAX_FIELD)))
 
-    def _update(self, order: NDArray[np.uint32], source: Reals, target: Reals, damping: float) -> float:
+    def _update(self, order: NDArray[np.uint32], source: Floats, target: Floats, damping: float) -> float:
         if not self._logarithmic:
             return _update_odds(
                 self._wiring, order, self._own, source, source.view(np.uint64), target, damping
@@ -101,7 +102,7 @@ class Messages:
 
 
 @inline
-def _gather(wiring: Wiring, messages: Reals, vertex: int) -> float:
+def _gather(wiring: Wiring, messages: Floats, vertex: int) -> float:
     """The product of the messages to a vertex, or its logarithm if the vertex is heavy."""
     entries = range(wiring.offsets[vertex], wiring.offsets[vertex + np.uint32(1)])
     total = 1.0
@@ -118,7 +119,7 @@ def _gather(wiring: Wiring, messages: Reals, vertex: int) -> float:
 
 
 @kernel
-def _receive(wiring: Wiring, messages: Reals, totals: Reals) -> None:
+def _receive(wiring: Wiring, messages: Floats, totals: Floats) -> None:
     for vertex in range(len(totals)):
         totals[vertex] = _gather(wiring, messages, np.uint32(vertex))  # type: ignore[arg-type]
 
@@ -127,10 +128,10 @@ def _receive(wiring: Wiring, messages: Reals, totals: Reals) -> None:
 def _update_odds(
     wiring: Wiring,
     order: NDArray[np.uint32],
-    own: Reals,
-    source: Reals,
+    own: Floats,
+    source: Floats,
     words: NDArray[np.uint64],
-    target: Reals,
+    target: Floats,
     damping: float,
 ) -> float:
     """Renew what these vertices send. `words` is the memory of `source`, which `target` may be too."""
@@ -161,10 +162,10 @@ def _update_odds(
 def _update_logarithms(
     wiring: Wiring,
     order: NDArray[np.uint32],
-    own: Reals,
-    source: Reals,
-    before: Reals,
-    target: Reals,
+    own: Floats,
+    source: Floats,
+    before: Floats,
+    target: Floats,
     damping: float,
 ) -> float:
     """The same in logarithms. Sums from both ends leave a message out without subtracting it."""

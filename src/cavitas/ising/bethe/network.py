@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
+from cavitas.ising.adjacency import component_labels, owners_of
+from cavitas.ising.arrays import Floats
 from cavitas.ising.model import Model
 from cavitas.jit import kernel
-
-Reals = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +30,7 @@ class Network:
         return self.model.n
 
     @property
-    def strengths(self) -> Reals:
+    def strengths(self) -> Floats:
         return self.model.strengths.data
 
     @property
@@ -44,22 +43,21 @@ class Network:
 
     @cached_property
     def owners(self) -> NDArray[np.int32]:
-        return np.arange(self.n, dtype=np.int32).repeat(self.degrees)
+        return owners_of(self.offsets)
 
     @cached_property
     def components(self) -> NDArray[np.int32]:
-        """A label for each vertex. The matrix is symmetric, and SciPy finds strong components sooner."""
-        return connected_components(self.model.strengths, connection="strong")[1]
+        return component_labels(self.model.strengths)
 
     def matrix(self, entries: NDArray[Any]) -> scipy.sparse.csr_array:
         """The n by n matrix with a number for each entry."""
         strengths = self.model.strengths
         return scipy.sparse.csr_array((entries, strengths.indices, strengths.indptr), strengths.shape)
 
-    def vertex_sums(self, entries: Reals) -> Reals:
+    def vertex_sums(self, entries: Floats) -> Floats:
         return self.matrix(entries) @ np.ones(self.n)
 
-    def on_core(self, entries: Reals) -> Reals:
+    def on_core(self, entries: Floats) -> Floats:
         """With 0 for the edges of hanging trees."""
         if not len(self.peeled):
             return entries

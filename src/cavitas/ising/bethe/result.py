@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.graphs.graph import Graph
+from cavitas.ising.magnetization import eta_of
 from cavitas.parallel import run_interruptibly
 
 if TYPE_CHECKING:
@@ -62,8 +63,7 @@ class BeliefPropagation:
     @property
     def eta(self) -> float:
         """The mean magnetization."""
-        n = self._graph.n
-        return float(self.magnetizations.mean()) if self.k is None else (2 * self.k - n) / n
+        return float(self.magnetizations.mean()) if self.k is None else eta_of(self._graph.n, self.k)
 
     @property
     def probabilities(self) -> NDArray[np.float64]:

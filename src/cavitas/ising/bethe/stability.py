@@ -11,8 +11,9 @@ import numpy as np
 import scipy.sparse
 from scipy.linalg import eigvalsh_tridiagonal
 
+from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.beliefs import Beliefs
-from cavitas.ising.bethe.network import Network, Reals
+from cavitas.ising.bethe.network import Network
 from cavitas.jit import kernel
 
 _ROUND, _MOST_ROUNDS = 8, 24  # multiplications by M between two looks at the modes
@@ -22,7 +23,7 @@ _FLAT = 1e-9  # a curvature below this is not evidently positive
 
 
 class Modes(NamedTuple):
-    isolated: Reals  # the largest eigenvalues of M, as far as they are real and stand clear of the rest
+    isolated: Floats  # the largest eigenvalues of M, as far as they are real and stand clear of the rest
     rest: float  # the size of the largest other one, estimated from how fast perturbations grow
 
     @property
@@ -30,13 +31,13 @@ class Modes(NamedTuple):
         return float(np.abs(self.isolated).max()) if len(self.isolated) else self.rest
 
 
-def spectral_radius(network: Network, coefficients: Reals) -> float:
+def spectral_radius(network: Network, coefficients: Floats) -> float:
     """Of M. To 6 digits if the largest eigenvalue stands clear of the rest, and otherwise to about 1%."""
     return leading_modes(network, coefficients, 2, wanted=1).radius
 
 
 def leading_modes(
-    network: Network, coefficients: Reals, count: int, negligible: float = 0.0, wanted: int | None = None
+    network: Network, coefficients: Floats, count: int, negligible: float = 0.0, wanted: int | None = None
 ) -> Modes:
     """By iterating `count` vectors, until `wanted` modes are resolved or the rest is `negligible`."""
     weights = network.on_core(coefficients)
@@ -67,7 +68,7 @@ def leading_modes(
     return Modes(isolated, float(sizes[min(len(isolated), count - 1)]))
 
 
-def _orthonormalize(vectors: Reals) -> Reals:
+def _orthonormalize(vectors: Floats) -> Floats:
     """In place. Returns the logarithm of each one's length, without its parts along the earlier ones."""
     lengths = np.empty(len(vectors))
     for index, vector in enumerate(vectors):
@@ -79,8 +80,8 @@ def _orthonormalize(vectors: Reals) -> Reals:
 
 
 def _resolved_eigenvalues(
-    network: Network, metric: Reals, vectors: Reals, images: Reals
-) -> tuple[Reals, bool]:
+    network: Network, metric: Floats, vectors: Floats, images: Floats
+) -> tuple[Floats, bool]:
     """Those of the subspace that are accurate, and whether another is on its way to that."""
     values, mixtures = np.linalg.eig(vectors @ images.T)
     found, blurred = [], False
@@ -98,7 +99,9 @@ def _resolved_eigenvalues(
 
 
 @kernel
-def _multiply(offsets: np.ndarray, reverse: np.ndarray, weights: Reals, vector: Reals, image: Reals) -> None:
+def _multiply(
+    offsets: np.ndarray, reverse: np.ndarray, weights: Floats, vector: Floats, image: Floats
+) -> None:
     for vertex in range(len(offsets) - 1):
         total = 0.0
         for entry in range(offsets[vertex], offsets[vertex + 1]):
@@ -108,7 +111,7 @@ def _multiply(offsets: np.ndarray, reverse: np.ndarray, weights: Reals, vector: 
             image[entry] = total - image[entry]
 
 
-def hessian(network: Network, coefficients: Reals) -> scipy.sparse.csr_array:
+def hessian(network: Network, coefficients: Floats) -> scipy.sparse.csr_array:
     """A, above."""
     stiffness = coefficients / np.maximum(1 - coefficients**2, np.finfo(float).eps)
     diagonal = 1 + network.vertex_sums(stiffness * coefficients)

@@ -5,9 +5,10 @@ from contextlib import suppress
 import numpy as np
 
 from cavitas.errors import NotConverged
+from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.beliefs import Beliefs
 from cavitas.ising.bethe.iteration import Search, Settings, settle_at, settle_freely
-from cavitas.ising.bethe.network import Network, Reals
+from cavitas.ising.bethe.network import Network
 from cavitas.ising.bethe.stability import spectral_radius
 
 _CERTAIN = 1e101  # log odds beyond any field
@@ -16,7 +17,7 @@ _TIE = 1e-9  # in log Z, for each vertex of a component
 _MARGINAL = 1 + 1e-3  # a spectral radius up to this is not evidently above 1
 
 
-def log_odds_of(start: str | Reals, n: int) -> Reals:
+def log_odds_of(start: str | Floats, n: int) -> Floats:
     """Of a named start, or of magnetizations. "random" is the same on every call."""
     if not isinstance(start, str):
         with np.errstate(divide="ignore"):

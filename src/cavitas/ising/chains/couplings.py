@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.ising.adjacency import owners_of
 from cavitas.ising.model import Model
 from cavitas.jit import inline
 from cavitas.lanes.counting import add_two_words, add_word
@@ -49,7 +50,7 @@ def couplings_of(model: Model) -> Couplings:
         strengths = np.copysign(unit, strengths).repeat(multiples)
     degrees = np.diff(offsets)
     counted_degree = int(degrees.max(initial=0, where=degrees <= COUNTED_DEGREE)) if unit else -1
-    owners = np.arange(model.n, dtype=np.int32).repeat(degrees)
+    owners = owners_of(offsets)
     middles = offsets[:-1] + np.bincount(owners[neighbours < owners], minlength=model.n)
     all_counted = degrees.max() <= counted_degree
     return Couplings(

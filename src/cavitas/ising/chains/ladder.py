@@ -22,7 +22,8 @@ SWEEPS_PER_ROUND = 2
 
 # What is summed at each rung, with x the log weight less its reference: x, x^2, and exp(x * step / 2)
 # for the steps in scale to the rungs above and below.
-EXCESS, SQUARE, UPWARD, DOWNWARD = range(4)
+MOMENTS = 4
+EXCESS, SQUARE, UPWARD, DOWNWARD = range(MOMENTS)
 
 
 class Ladder(NamedTuple):

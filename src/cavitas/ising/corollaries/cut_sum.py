@@ -11,7 +11,7 @@ from cavitas.errors import InputError
 from cavitas.estimate import Estimate
 from cavitas.graphs.graph import Graph, GraphLike
 from cavitas.ising.exact.goals import Goal
-from cavitas.ising.requests import Effort, checked_effort, checked_model, find_truth
+from cavitas.ising.requests import TRUE_METHODS, Effort, checked_effort, checked_model, find_truth
 from cavitas.ising.sampling.api import sample
 from cavitas.ising.theory.tree import RegularTree, tree_for
 
@@ -63,7 +63,7 @@ def zdeborova_boettcher(
     limits each of the two sampling runs. The errors are those of `landscape`.
     """
     graph, beta = checked_model(graph, beta)
-    checks.choice("method", method, ("auto", "exact", "sampled"))
+    checks.choice("method", method, TRUE_METHODS)
     if (graph.weights < 0).any() or not graph.weights.any():
         raise InputError("a share of the edges needs weights that are not negative, and not all 0")
     if not 0 <= beta * graph.weights.max() <= _MAX_STRENGTH:
@@ -76,7 +76,7 @@ def zdeborova_boettcher(
 
 def _share(graph: Graph, beta: float, k: int | None, effort: Effort, method: str) -> Estimate[float]:
     total = float(graph.weights.sum())
-    if method != "sampled" and (slope := _exact_slope(graph, beta, k, method, effort.threads)) is not None:
+    if (slope := _exact_slope(graph, beta, k, method, effort.threads)) is not None:
         return Estimate(round(slope / total, _DECIMALS) + 0.0, 0.0, "exact")
     energy = sample(
         graph,
@@ -92,7 +92,7 @@ def _share(graph: Graph, beta: float, k: int | None, effort: Effort, method: str
 
 
 def _exact_slope(graph: Graph, beta: float, k: int | None, method: str, threads: int) -> float | None:
-    """The derivative of log Z in beta, which is the mean monochromatic weight; None if it is not quick."""
+    """The derivative of log Z in beta, which is the mean monochromatic weight; None means to sample."""
     # Imported here because SciPy, and Numba more so, would slow every start of the command line.
     from cavitas.ising.exact.solver import solve_exactly
     from cavitas.ising.model import build_model

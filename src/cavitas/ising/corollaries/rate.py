@@ -11,7 +11,7 @@ from cavitas.estimate import Estimate
 from cavitas.graphs.graph import GraphLike
 from cavitas.ising.landscapes.api import landscape
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.requests import checked_model
+from cavitas.ising.requests import TRUE_METHODS, checked_model
 from cavitas.ising.theory.tree import RegularTree, tree_for
 
 
@@ -56,7 +56,7 @@ def rate_function(
     The arguments and errors are those of `landscape`. `method` is auto, exact or sampled.
     """
     graph, beta = checked_model(graph, beta)
-    checks.choice("method", method, ("auto", "exact", "sampled"))
+    checks.choice("method", method, TRUE_METHODS)
     truth = landscape(graph, beta, method=method, tol=tol, rng=rng, threads=threads, seconds=seconds)
     if tree := tree_for(graph, beta):
         return RateFunction(truth.rate(), tree.rate(truth.eta), tree, truth)

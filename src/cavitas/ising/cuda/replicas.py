@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from cavitas.ising.arrays import Signs
 from cavitas.ising.chains.dynamics import Dynamics, Exchanges
 from cavitas.ising.chains.traces import QUANTITIES
 from cavitas.ising.cuda import kernels
 from cavitas.ising.cuda.columns import Columns, Rule, coins_by_part
 from cavitas.ising.sampling.groups import Aid, heat_of
 from cavitas.ising.sampling.replicas import UNTEMPERED, Replicas, Run, Traces
-from cavitas.ising.sampling.starts import Signs
 from cavitas.ising.sampling.system import System
 from cavitas.lanes.vector import PART_LANES
 from cavitas.parallel import gather, run_interruptibly

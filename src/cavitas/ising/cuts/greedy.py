@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.cuts.problem import Indices, Lists, Problem, Sides
+from cavitas.ising.arrays import Indices
+from cavitas.ising.cuts.problem import Lists, Problem, Sides
 from cavitas.jit import kernel
 
 _UNSEEN = -1

@@ -10,8 +10,11 @@ import scipy.sparse
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
+from cavitas.graphs.graph import Graph
+from cavitas.ising.adjacency import owners_of
+from cavitas.ising.arrays import Indices
+
 Sides: TypeAlias = NDArray[np.bool_]
-Indices: TypeAlias = NDArray[np.int32]
 
 _CACHED_VERTICES, _MISS_WORK = 50_000, 4.0
 _ROUNDING = 2.0**-50
@@ -50,8 +53,7 @@ class Problem:
         ends = np.minimum(tails, heads).astype(np.int32), np.maximum(tails, heads).astype(np.int32)
         upper = scipy.sparse.csr_array((weights * (tails != heads), ends), shape=(n, n))
         upper.eliminate_zeros()
-        owners = np.arange(n, dtype=np.int32).repeat(np.diff(upper.indptr))
-        return cls(n, owners, upper.indices, upper.data, sizes)
+        return cls(n, owners_of(upper.indptr), upper.indices, upper.data, sizes)
 
     @cached_property
     def adjacency(self) -> scipy.sparse.csr_array:
@@ -102,6 +104,11 @@ class Problem:
         offsets = np.zeros(self.n + 1, np.int32)
         np.cumsum(np.bincount(self.tails[kept], minlength=self.n), out=offsets[1:])
         return scipy.sparse.csr_array((self.weights[kept], self.heads[kept], offsets), shape=(self.n, self.n))
+
+
+def problem_of(graph: Graph, sign: int, sizes: NDArray[np.float64] | None = None) -> Problem:
+    tails, heads = graph.edges.T
+    return Problem.of(graph.n, tails, heads, sign * without_scale(graph.weights * (tails != heads)), sizes)
 
 
 def renumbered(labels: NDArray[np.integer]) -> Indices:

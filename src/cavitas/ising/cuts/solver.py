@@ -18,7 +18,7 @@ from cavitas.ising.cuts.exact import TINY, optimal_sides, tiny_optimum
 from cavitas.ising.cuts.greedy import breadth_first
 from cavitas.ising.cuts.maximum.reduction import reduced, reduction_work
 from cavitas.ising.cuts.maximum.search import search_maximum
-from cavitas.ising.cuts.problem import Problem, Sides, without_scale
+from cavitas.ising.cuts.problem import Problem, Sides, problem_of
 from cavitas.ising.cuts.result import Cut
 from cavitas.ising.cuts.running import stopwatch, supervise
 from cavitas.parallel import independent_generators
@@ -80,11 +80,6 @@ def default_clock(graph: Graph, stop: threading.Event, effort: float = 1.0) -> C
     entries = graph.n + 2 * len(graph.edges)
     most = max(_MOST_SECONDS, _LEAST_PER_ENTRY * entries)
     return Clock(effort * min(max(_SECONDS_PER_ENTRY * entries, _FEWEST_SECONDS), most), stop)
-
-
-def problem_of(graph: Graph, sign: int, sizes: NDArray[np.float64] | None = None) -> Problem:
-    tails, heads = graph.edges.T
-    return Problem.of(graph.n, tails, heads, sign * without_scale(graph.weights * (tails != heads)), sizes)
 
 
 def prepare(graph: Graph, is_bisection: bool, rng: np.random.Generator, clock: Clock) -> Preparation:

@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.exact.orders import Indices
+from cavitas.ising.adjacency import owners_of
+from cavitas.ising.arrays import Indices
 from cavitas.ising.exact.tree import Tree
 from cavitas.jit import inline, kernel
+from cavitas.lanes.scalar import popcount
 
 # Nominal nanoseconds, beside 1 for a product of two numbers: to write one, and for a term of a polynomial.
 ENTRY_WORK, TERM_WORK = 1.0, 0.06
@@ -29,7 +31,7 @@ def _words(n: int) -> int:
 def anneal(tree: Tree, n: int, polynomial: bool, largest: float, sweeps: int) -> Indices:
     """The factors of a new tree. Tables of more than `largest` numbers are avoided."""
     members = np.zeros((len(tree.summed), _words(n)), np.uint64)
-    owners = np.arange(len(tree.summed)).repeat(tree.widths)
+    owners = owners_of(tree.starts)
     np.bitwise_or.at(
         members, (owners, tree.scopes >> 6), np.uint64(1) << (tree.scopes & 63).astype(np.uint64)
     )
@@ -43,11 +45,7 @@ def anneal(tree: Tree, n: int, polynomial: bool, largest: float, sweeps: int) ->
 
 @inline
 def _count(word: np.uint64) -> int:
-    """The bits that are set; LLVM makes one instruction of it."""
-    word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
-    word = (word & np.uint64(0x3333333333333333)) + ((word >> np.uint64(2)) & np.uint64(0x3333333333333333))
-    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))  # type: ignore[return-value]
+    return popcount(np.int64(word))
 
 
 @inline

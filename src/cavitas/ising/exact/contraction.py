@@ -9,13 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.exact.orders import Indices
+from cavitas.ising.arrays import Floats, Indices
 from cavitas.ising.exact.rows import load_row, store_row
 from cavitas.jit import inline, kernel
 from cavitas.lanes.vector import PART_LANES, reals_of
 from cavitas.parallel import Task
-
-Reals = NDArray[np.float64]
 
 _LOW_BITS = 9  # the states of so many vertices form a block, whose places in the tables are listed once
 _LEADING_BITS, _MOST_BITS = 5, 64
@@ -31,8 +29,8 @@ class Tables(NamedTuple):
     scopes: Indices
     lengths: NDArray[np.int64]
     offsets: NDArray[np.int64]
-    mantissas: Reals
-    exponents: Reals  # empty unless the numbers are wide
+    mantissas: Floats
+    exponents: Floats  # empty unless the numbers are wide
 
 
 class Block(NamedTuple):
@@ -61,7 +59,7 @@ def _power_of_two(exponent: float) -> float:
 
 
 @inline
-def _add_wide(mantissas: Reals, exponents: Reals, at: np.uint64, mantissa: float, exponent: float) -> None:
+def _add_wide(mantissas: Floats, exponents: Floats, at: np.uint64, mantissa: float, exponent: float) -> None:
     old = exponents[at]
     top = old if old > exponent else exponent
     mantissas[at] = mantissas[at] * _power_of_two(old - top) + mantissa * _power_of_two(exponent - top)
@@ -69,7 +67,7 @@ def _add_wide(mantissas: Reals, exponents: Reals, at: np.uint64, mantissa: float
 
 
 @inline
-def _clear(mantissas: Reals, exponents: Reals) -> None:
+def _clear(mantissas: Floats, exponents: Floats) -> None:
     for at in range(len(mantissas)):
         mantissas[at] = 0.0
     for at in range(len(exponents)):
@@ -77,7 +75,7 @@ def _clear(mantissas: Reals, exponents: Reals) -> None:
 
 
 @inline
-def _normalize(mantissas: Reals, exponents: Reals) -> None:
+def _normalize(mantissas: Floats, exponents: Floats) -> None:
     """Bring the mantissas of wide numbers to between 1 and 2."""
     for at in range(len(exponents)):
         bits = np.float64(mantissas[at]).view(np.int64)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.errors import InputError
+from cavitas.ising.arrays import Indices
 from cavitas.ising.exact.contraction import Tables, contract
 from cavitas.ising.exact.goals import Goal
-from cavitas.ising.exact.orders import Indices
 from cavitas.ising.exact.planning import Plan
 from cavitas.parallel import Task, run_tasks
 

@@ -4,9 +4,8 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
+from cavitas.ising.arrays import Indices
 from cavitas.jit import inline, kernel
-
-Indices = NDArray[np.int32]
 
 _NONE = -1
 _FILL_PER_EDGE, _SPARE_FILL = 1, 200_000  # room for the edges that elimination adds

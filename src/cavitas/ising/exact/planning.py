@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
+from cavitas.ising.adjacency import edges_once
+from cavitas.ising.arrays import Indices
 from cavitas.ising.exact import annealing
 from cavitas.ising.exact.goals import Cost, Goal
-from cavitas.ising.exact.orders import Indices, least_degree_order, narrowest_sweep
+from cavitas.ising.exact.orders import least_degree_order, narrowest_sweep
 from cavitas.ising.exact.tree import Tree, build_tree, factors_from_order
 from cavitas.ising.model import Model
 
@@ -61,11 +63,9 @@ def find_plan(model: Model, goal: Goal, limit: Cost) -> Plan | None:
 class _Search:
     def __init__(self, model: Model, goal: Goal, limit: Cost) -> None:
         self._model, self._goal, self._limit = model, goal, limit
-        strengths, n = model.strengths, model.n
-        owners = np.arange(n, dtype=np.int32).repeat(np.diff(strengths.indptr))
-        upper = owners < strengths.indices
-        self._ends = np.column_stack([owners[upper], strengths.indices[upper].astype(np.int32)])
-        self._strengths = strengths.data[upper]
+        n = model.n
+        tails, heads, self._strengths = edges_once(model.strengths)
+        self._ends = np.column_stack([tails, heads])
         self._wide = max(model.magnitude, n * np.log(2)) > _PLAIN_RANGE
         self._widest = _WIDEST_GUESS if n <= _MAX_ANNEALED else min(_WIDEST, int(np.log2(limit.work)) - 4)
         self.best: Plan | None = None

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
 from cavitas.errors import TooLarge
+from cavitas.ising.adjacency import component_labels
 from cavitas.ising.exact.enumeration import MAX_ENUMERATED, enumerate_states, enumeration_work
 from cavitas.ising.exact.goals import LIMITS, Cost, Goal
 from cavitas.ising.model import Model
@@ -31,8 +31,10 @@ class _Job(NamedTuple):
 def solve_exactly(model: Model, goal: Goal, method: str, threads: int) -> NDArray[np.float64] | None:
     """The magnetizations; or, relative to the model's ceiling, every log Z_k or log Z alone.
 
-    Past the method's limit, "auto" gives None and "exact" raises TooLarge.
+    None means to sample: for "sampled", and past the limit of "auto". Past its own, "exact" raises TooLarge.
     """
+    if method == "sampled":
+        return None
     limit = LIMITS[method]
     jobs = _jobs(model, goal, limit, threads)
     if jobs is not None:
@@ -102,7 +104,7 @@ def _small_dense_components(model: Model) -> list[NDArray[np.int64]]:
     degrees = np.diff(model.strengths.indptr)
     if degrees.max() <= _DENSE_DEGREE:
         return []
-    labels = connected_components(model.strengths, directed=False)[1]
+    labels = component_labels(model.strengths)
     sizes = np.bincount(labels)
     chosen = (
         (sizes > _TINY) & (sizes <= MAX_ENUMERATED) & (np.bincount(labels, degrees) > _DENSE_DEGREE * sizes)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.exact.orders import Indices
+from cavitas.ising.arrays import Indices
 from cavitas.jit import kernel
 
 _NONE = -1

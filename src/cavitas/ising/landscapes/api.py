@@ -10,12 +10,12 @@ from cavitas.errors import NotConverged
 from cavitas.graphs.graph import GraphLike
 from cavitas.ising.exact.goals import Goal
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.requests import Effort, Field, checked_effort, checked_model, find_truth
+from cavitas.ising.requests import TRUE_METHODS, Effort, Field, checked_effort, checked_model, find_truth
 
 if TYPE_CHECKING:
     from cavitas.ising.model import Model
 
-METHODS = ("auto", "exact", "sampled", "bethe", "loop")
+METHODS = (*TRUE_METHODS, "bethe", "loop")
 
 
 def default_tol(n: int) -> float:
@@ -83,10 +83,7 @@ def true_landscape(model: "Model", method: str, effort: Effort) -> Landscape:
 def _exact_or_sampled(model: "Model", effort: Effort, method: str) -> Landscape:
     from cavitas.ising.exact.solver import solve_exactly
 
-    if (
-        method != "sampled"
-        and (log_z := solve_exactly(model, Goal.LANDSCAPE, method, effort.threads)) is not None
-    ):
+    if (log_z := solve_exactly(model, Goal.LANDSCAPE, method, effort.threads)) is not None:
         return Landscape(log_z + model.ceiling_at_each_k(), np.zeros_like(log_z), "exact")
 
     from cavitas.ising.landscapes.sampled.by_component import sample_landscape

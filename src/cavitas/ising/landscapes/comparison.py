@@ -7,7 +7,7 @@ from cavitas.errors import NotConverged
 from cavitas.graphs.graph import GraphLike
 from cavitas.ising.landscapes.api import default_tol, true_landscape
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.requests import Field, checked_effort, checked_model
+from cavitas.ising.requests import TRUE_METHODS, Field, checked_effort, checked_model
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ def compare(
 ) -> Comparison:
     """The arguments are those of `landscape`. `method` is that of the truth: auto, exact or sampled."""
     graph, beta = checked_model(graph, beta)
-    checks.choice("the method of the truth", method, ("auto", "exact", "sampled"))
+    checks.choice("the method of the truth", method, TRUE_METHODS)
     effort = checked_effort(default_tol(graph.n) if tol is None else tol, rng, threads, seconds, device)
 
     from cavitas.ising.landscapes.predicted import predict_landscapes

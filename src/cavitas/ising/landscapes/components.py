@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
 from cavitas.estimate import standard_error
+from cavitas.ising.adjacency import component_labels
 from cavitas.ising.exact.enumeration import enumerate_states
 from cavitas.ising.exact.goals import Goal
 from cavitas.ising.exact.solver import log_product
@@ -20,7 +20,7 @@ class Components:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._labels = connected_components(model.strengths, directed=False)[1]
+        self._labels = component_labels(model.strengths)
         self._size_of = np.bincount(self._labels)
         self.sizes = np.sort(self._size_of)[::-1]
 

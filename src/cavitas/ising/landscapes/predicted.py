@@ -17,7 +17,7 @@ from cavitas.ising.bethe.loops import loop_correction
 from cavitas.ising.bethe.network import network_of
 from cavitas.ising.bethe.starts import fixed_point_at
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.landscapes.sampled.routes import log_binomial
+from cavitas.ising.magnetization import log_binomial
 from cavitas.ising.model import Model
 from cavitas.parallel import gather
 

@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.ising.arrays import Floats
 from cavitas.jit import inline, kernel
 from cavitas.lanes.scalar import random_bits
-
-Floats = NDArray[np.float64]
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from cavitas.errors import TooLarge
 from cavitas.graphs.graph import Graph
-from cavitas.ising.local.kernels import Floats, scramble
+from cavitas.ising.arrays import Floats
+from cavitas.ising.local.kernels import scramble
 from cavitas.jit import inline, kernel
 
 MAX_PATTERNS = 10_000_000

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cavitas.ising.local.kernels import Floats, add_children, resample
+from cavitas.ising.arrays import Floats
+from cavitas.ising.local.kernels import add_children, resample
 
 
 def distances(degree: int, matrix: Floats, size: int, rng: np.random.Generator) -> Iterator[float]:

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from cavitas import checks
 from cavitas.errors import InputError, TooLarge
 from cavitas.estimate import Estimate, standard_error
+from cavitas.ising.arrays import Floats
 from cavitas.ising.theory.tree import RegularTree
 from cavitas.parallel import gather, independent_generators
-
-Floats = NDArray[np.float64]
 
 _POPULATIONS = 8
 _MAX_BETA, _MAX_ETA, _MAX_DEGREE = 20.0, 0.99, 10_000

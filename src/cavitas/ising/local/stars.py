@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import comb
 
-from cavitas.ising.local.kernels import Floats
+from cavitas.ising.arrays import Floats
 from cavitas.ising.local.patterns import Ends, Tally
 from cavitas.jit import kernel
 

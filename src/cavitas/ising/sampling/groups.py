@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cavitas.ising.chains.clusters import Clustering, flip_clusters, flip_components
 from cavitas.ising.chains.dynamics import Dynamics, Exchanges
 from cavitas.ising.chains.heat_bath import raising_coins, uphill_coins
-from cavitas.ising.chains.ladder import Ladder, Probes, temper
+from cavitas.ising.chains.ladder import MOMENTS, Ladder, Probes, temper
 from cavitas.ising.chains.observables import new_scratch
 from cavitas.ising.chains.single_lane import SingleState, advance_singly
 from cavitas.ising.chains.traces import Gauge
@@ -103,7 +103,7 @@ class WordGroup:
         log_weights = zeros(heat.scales.shape, np.float64)
         self._ladder = Ladder(spins, heat.scales, heat.uphill, generator, log_weights, new_scratch(couplings))
         self.probes = Probes(np.zeros(heat.scales.shape), np.empty((0, LANES)))
-        self.moments = np.zeros((4, *heat.scales.shape))
+        self.moments = np.zeros((MOMENTS, *heat.scales.shape))
         degrees = np.diff(couplings.offsets).astype(np.float64)
         flips = np.where(degrees <= couplings.counted_degree, 15 + 2 * degrees, parts * (15 + 2 * degrees))
         self._flip_work = len(spins) * (100 + float(flips.sum()))

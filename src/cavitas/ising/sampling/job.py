@@ -8,15 +8,17 @@ from numpy.typing import NDArray
 
 from cavitas.errors import NotConverged
 from cavitas.graphs.graph import Graph
+from cavitas.ising.arrays import Signs
 from cavitas.ising.chains.dynamics import Dynamics, Exchanges, Glauber
 from cavitas.ising.chains.traces import APART, CUT, PLUS
+from cavitas.ising.magnetization import eta_of
 from cavitas.ising.model import build_model, check_strengths
 from cavitas.ising.requests import Field
 from cavitas.ising.sampling.equilibrium import Outcome, equilibrate
 from cavitas.ising.sampling.replicas import Replicas
 from cavitas.ising.sampling.request import Space
 from cavitas.ising.sampling.result import Observable, Samples
-from cavitas.ising.sampling.starts import Signs, fill_ordered, fill_uniform
+from cavitas.ising.sampling.starts import fill_ordered, fill_uniform
 from cavitas.ising.sampling.statistics import summarize
 from cavitas.ising.sampling.system import System
 
@@ -133,7 +135,7 @@ class Job:
             whole = summarize(trace, first, every, resolution / n, shared)
             return whole if rows == len(trace) else replace(whole, trace=trace[:rows].copy())
 
-        eta = (2 * traces[PLUS] - n) / n
+        eta = eta_of(n, traces[PLUS])
         step = 0 if self.space.least == self.space.most else 2
         return (
             observe(eta, step, self.replicas),

@@ -1,12 +1,10 @@
 """The spins from which replicas start, as rows of signs."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cavitas.ising.arrays import Signs
 from cavitas.ising.chains.starts import greedy_order
 from cavitas.ising.sampling.system import System
-
-Signs = NDArray[np.int8]
 
 _BATCH_SPINS = 1 << 22
 

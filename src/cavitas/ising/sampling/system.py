@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
+from cavitas.ising.adjacency import component_labels, edges_once
 from cavitas.ising.chains.clusters import Parts
 from cavitas.ising.chains.couplings import Couplings, couplings_of
 from cavitas.ising.chains.single_lane import Network
@@ -61,9 +61,7 @@ class System:
 
     @cached_property
     def edges(self) -> Edges:
-        tails = np.arange(self.n, dtype=np.int32).repeat(np.diff(self.weights.indptr))
-        once = tails < self.weights.indices
-        return edges_of(tails[once], self.weights.indices[once], self.weights.data[once])
+        return edges_of(*edges_once(self.weights))
 
     @cached_property
     def network(self) -> Network:
@@ -81,7 +79,7 @@ class System:
     @cached_property
     def components(self) -> NDArray[np.int32]:
         """Of each vertex."""
-        return connected_components(self.weights, connection="strong")[1]
+        return component_labels(self.weights)
 
     @cached_property
     def parts(self) -> Parts:

@@ -14,7 +14,7 @@ from cavitas.graphs.graph import Graph, GraphLike
 from cavitas.ising.bethe.api import belief_propagation
 from cavitas.ising.exact.goals import Goal
 from cavitas.ising.landscapes.api import METHODS, default_tol
-from cavitas.ising.requests import Effort, Field, checked_effort, checked_model, find_truth
+from cavitas.ising.requests import TRUE_METHODS, Effort, Field, checked_effort, checked_model, find_truth
 
 _MARGINAL_TOL = 0.01
 _NEGLIGIBLE_WEIGHT = 0.01  # the share of the Bethe Z at values of k where the loop correction may fail
@@ -70,10 +70,7 @@ def _true_log_partition(
     from cavitas.ising.model import build_model
 
     model = build_model(graph, beta, field, centred=False)
-    if (
-        method != "sampled"
-        and (log_z := solve_exactly(model, Goal.LOG_PARTITION, method, effort.threads)) is not None
-    ):
+    if (log_z := solve_exactly(model, Goal.LOG_PARTITION, method, effort.threads)) is not None:
         return Estimate(float(model.ceiling + log_z[0]), 0.0, "exact")
 
     from cavitas.ising.sums.sampled_total import sample_log_partition
@@ -118,7 +115,7 @@ def marginals(
     only prediction is "bethe": the fixed point of `belief_propagation`, which is one phase.
     """
     graph, beta = checked_model(graph, beta)
-    checks.choice("method", method, ("auto", "exact", "sampled", "bethe"))
+    checks.choice("method", method, (*TRUE_METHODS, "bethe"))
     effort = checked_effort(_MARGINAL_TOL if tol is None else tol, rng, threads, seconds)
     if method == "bethe":
         return Marginals(
@@ -132,14 +129,10 @@ def _true_marginals(graph: Graph, beta: float, field: Field, effort: Effort, met
     from cavitas.ising.model import build_model
 
     model = build_model(graph, beta, field, centred=False)
-    if method != "sampled":
-        exact = (
-            np.zeros(graph.n)
-            if model.symmetric
-            else solve_exactly(model, Goal.MARGINALS, method, effort.threads)
-        )
-        if exact is not None:
-            return Marginals(exact, np.zeros(graph.n), "exact", graph.labels)
+    if model.symmetric and method != "sampled":
+        return Marginals(np.zeros(graph.n), np.zeros(graph.n), "exact", graph.labels)
+    if (exact := solve_exactly(model, Goal.MARGINALS, method, effort.threads)) is not None:
+        return Marginals(exact, np.zeros(graph.n), "exact", graph.labels)
 
     from cavitas.ising.sums.sampled_marginals import sample_marginals
 

@@ -5,20 +5,17 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cavitas.ising.arrays import Floats
 from cavitas.ising.budget import Budget, deadline_in
 from cavitas.ising.chains.dynamics import Glauber
-from cavitas.ising.chains.ladder import EXCESS
-from cavitas.ising.landscapes.sampled.ensemble import Measurements
+from cavitas.ising.chains.ladder import EXCESS, MOMENTS
 from cavitas.ising.requests import Effort
 from cavitas.ising.sampling.groups import Aid, WordGroup, heat_of
 from cavitas.ising.sampling.starts import fill_uniform
 from cavitas.ising.sampling.system import System
 from cavitas.lanes.vector import LANES, PART_LANES, PARTS
 from cavitas.parallel import Task, independent_generators, run_tasks
-
-Reals = NDArray[np.float64]
 
 _SWEEPS, _NO_RECORDS = Glauber(floor=0, sequential=True), np.empty((0, 0, 0))
 _WORDS = 4
@@ -31,9 +28,11 @@ _AIM = 0.8  # the fraction of tol that a run is planned to reach
 
 
 class Run(NamedTuple):
-    spins: Reals  # the means [half of the run, group of 64 chains, vertex]
-    ladder: Measurements  # of tempered chains, as one node
-    scales: Reals
+    spins: Floats  # the means [half of the run, group of 64 chains, vertex]
+    moments: Floats  # the means [half of the run, moment, rung, chain, 1]
+    references: Floats  # [rung, 1], which the moments were taken against
+    scales: Floats
+    sweeps: int
 
 
 class Verdict(NamedTuple):
@@ -43,7 +42,7 @@ class Verdict(NamedTuple):
 
 
 def converge(
-    system: System, ladders: list[Reals], assess: Callable[[Run], Verdict], effort: Effort
+    system: System, ladders: list[Floats], assess: Callable[[Run], Verdict], effort: Effort
 ) -> Verdict:
     """Double runs until one passes, then measure afresh. Slow chains give way to the next ladder."""
     chains, *spare = (_Chains(system, scales, effort.rng) for scales in ladders)
@@ -74,7 +73,7 @@ def converge(
 class _Chains:
     """Sequential sweeps, each followed by offers of component flips and of exchanges between rungs."""
 
-    def __init__(self, system: System, scales: Reals, rng: np.random.Generator) -> None:
+    def __init__(self, system: System, scales: Floats, rng: np.random.Generator) -> None:
         self._scales, self._n = scales, system.n
         self._references = np.zeros((len(scales), 1))
         heat, signs = heat_of(system, _SWEEPS, scales), np.empty((LANES, system.n), np.int8)
@@ -89,7 +88,7 @@ class _Chains:
 
     def run(self, sweeps: int, threads: int) -> Run:
         rungs, references = len(self._scales), self._references
-        plus, sums = np.zeros((_WORDS, 2, self._n, PARTS)), np.zeros((_WORDS, 2, 4, rungs, LANES))
+        plus, sums = np.zeros((_WORDS, 2, self._n, PARTS)), np.zeros((_WORDS, 2, MOMENTS, rungs, LANES))
 
         def task(word: int) -> Task:
             group = self._words[word]
@@ -105,7 +104,7 @@ class _Chains:
         run_tasks("running Glauber chains", list(map(task, range(_WORDS))), threads)
         plus *= 4 / (sweeps * PART_LANES)
         plus -= 1
-        moments = np.moveaxis(sums, 0, 3).reshape(2, 4, rungs, CHAINS, 1) / (sweeps / 2)
+        moments = np.moveaxis(sums, 0, 3).reshape(2, MOMENTS, rungs, CHAINS, 1) / (sweeps / 2)
         self._references = references + moments[:, EXCESS].mean(axis=(0, 2))
         spins = plus.transpose(1, 0, 3, 2).reshape(2, _WORDS * PARTS, -1)
-        return Run(spins, Measurements(moments, np.empty(0), references, sweeps), self._scales)
+        return Run(spins, moments, references, self._scales, sweeps)

@@ -29,7 +29,7 @@ def sample_marginals(model: Model, effort: Effort) -> Verdict:
 
 def _assess(run: Run) -> Verdict:
     rows = run.spins.mean(axis=0)
-    floor = 2 / (run.ladder.rounds * CHAINS)  # the effect of a flip so rare that no chain has shown it yet
+    floor = 2 / (run.sweeps * CHAINS)  # the effect of a flip so rare that no chain has shown it yet
     value, stderr = rows.mean(axis=0), np.hypot(standard_error(rows), floor)
     # Sums over the vertices show a slow drift that each one alone would hide in its noise.
     sums = np.stack([run.spins.mean(axis=2), run.spins @ value / len(value)], axis=2)

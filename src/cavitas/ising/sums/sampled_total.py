@@ -10,12 +10,13 @@ import numpy as np
 
 from cavitas.errors import NotConverged
 from cavitas.estimate import standard_error
+from cavitas.ising.arrays import Floats
 from cavitas.ising.budget import deadline_in, seconds_until
 from cavitas.ising.chains import diagnostics
 from cavitas.ising.chains.ladder import EXCESS
+from cavitas.ising.chains.reweighting import along_ladder
 from cavitas.ising.landscapes.sampled.by_component import sample_landscape
 from cavitas.ising.landscapes.sampled.driver import load_kernels
-from cavitas.ising.landscapes.sampled.routes import along_ladder
 from cavitas.ising.model import Model
 from cavitas.ising.requests import Effort
 from cavitas.ising.sampling.system import System
@@ -39,7 +40,7 @@ def sample_log_partition(model: Model, effort: Effort) -> Verdict:
     return verdict if verdict.value is None else verdict._replace(value=verdict.value + log_weight)
 
 
-def _by_either_route(model: Model, system: System, scales: np.ndarray, effort: Effort) -> Verdict:
+def _by_either_route(model: Model, system: System, scales: Floats, effort: Effort) -> Verdict:
     load_kernels(effort.device)
     deadline = deadline_in(effort.seconds)
     brief = None if effort.seconds is None else _TIMED_LANDSCAPE_SHARE * effort.seconds
@@ -65,8 +66,8 @@ def _from_landscape(model: Model, effort: Effort) -> Verdict:
 
 
 def _assess(run: Run) -> Verdict:
-    rows, floor = along_ladder(run.ladder, run.scales), 1 / (run.ladder.rounds * CHAINS)
-    log_weights = run.ladder.moments[:, EXCESS, :, :, 0]
+    rows, floor = along_ladder(run.moments, run.references, run.scales), 1 / (run.sweeps * CHAINS)
+    log_weights = run.moments[:, EXCESS, :, :, 0]
     watched = np.stack([log_weights.mean(axis=1), log_weights[:, -1]], axis=2)
     doubt = diagnostics.doubt_about(watched, floor) or (
         "one chain outweighs all the others" if diagnostics.has_stray(rows) else None

@@ -13,7 +13,7 @@ from cavitas.lanes.singles import SINGLE_LANES, Singles, single_in, singles_at, 
 from cavitas.lanes.vector import less, where
 
 Spins = NDArray[np.uint16]
-Floats = NDArray[np.float32]
+Floats32 = NDArray[np.float32]
 
 _NOISE_BITS = 12
 _MULTIPLIER = np.uint64(6364136223846793005)  # of Knuth's linear congruential generator
@@ -30,17 +30,17 @@ class Layout(NamedTuple):
 
     offsets: NDArray[np.uint32]
     neighbours: NDArray[np.uint32]
-    weights: Floats  # doubled
-    totals: Floats  # [vertex]: the sum of its weights, not doubled
-    sizes: Floats  # empty if nothing must balance
+    weights: Floats32  # doubled
+    totals: Floats32  # [vertex]: the sum of its weights, not doubled
+    sizes: Floats32  # empty if nothing must balance
 
 
 class Steps(NamedTuple):
     """What each sweep of one call does."""
 
     seeds: NDArray[np.uint64]
-    temperatures: Floats
-    springs: Floats  # the stiffness of the penalty on imbalance
+    temperatures: Floats32
+    springs: Floats32  # the stiffness of the penalty on imbalance
     selections: NDArray[np.bool_]  # whether a selection follows
 
 
@@ -53,7 +53,7 @@ class Record(NamedTuple):
     price: float  # of each further unit
 
 
-def new_noise(rng: np.random.Generator) -> Floats:
+def new_noise(rng: np.random.Generator) -> Floats32:
     """Exponential variates. A vertex reads 16 in a row, from a random place."""
     count = (1 << _NOISE_BITS) + SINGLE_LANES
     return rng.permutation(-np.log((np.arange(count) + 0.5) / count)).astype(np.float32)
@@ -104,7 +104,7 @@ def measure(layout: Layout, spins: Spins, state: NDArray[np.float64]) -> None:
 def _sweep(
     layout: Layout,
     spins: Spins,
-    noise: Floats,
+    noise: Floats32,
     seed: np.uint64,
     temperature: np.float32,
     spring: np.float32,
@@ -152,10 +152,10 @@ def _select(spins: Spins, state: NDArray[np.float64]) -> None:
 def run_sweeps(
     layout: Layout,
     spins: Spins,
-    noise: Floats,
+    noise: Floats32,
     steps: Steps,
     state: NDArray[np.float64],
-    scratch: Floats,
+    scratch: Floats32,
     record: Record,
 ) -> None:
     """Keeps the state and the record up to date. `scratch` has a place for each lane."""

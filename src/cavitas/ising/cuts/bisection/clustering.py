@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.cuts.problem import Indices, Lists, Problem, renumbered
+from cavitas.ising.arrays import Indices
+from cavitas.ising.cuts.problem import Lists, Problem, renumbered
 from cavitas.jit import kernel
 
 _PASSES, _BLOCK = 2, 4096

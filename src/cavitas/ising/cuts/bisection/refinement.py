@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.ising.arrays import Indices
 from cavitas.ising.cuts.annealing.population import Population, sweep_work
 from cavitas.ising.cuts.annealing.temperatures import Scales, Schedule, scales_of
 from cavitas.ising.cuts.bisection.clustering import Coarsening, coarsened, merged
 from cavitas.ising.cuts.clock import Clock
 from cavitas.ising.cuts.greedy import balanced
-from cavitas.ising.cuts.problem import Indices, Problem, Sides, renumbered
+from cavitas.ising.cuts.problem import Problem, Sides, renumbered
 
 BAND_WORK, COARSENING_WORK = 6.0, 50.0  # for each entry
 

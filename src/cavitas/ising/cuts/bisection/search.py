@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cavitas.ising.arrays import Indices
 from cavitas.ising.cuts.annealing.population import LAYOUT_WORK, Population, sweep_work
 from cavitas.ising.cuts.annealing.temperatures import Schedule, scales_of
 from cavitas.ising.cuts.bisection.refinement import BAND_WORK, COARSENING_WORK, Refiner
 from cavitas.ising.cuts.bisection.starts import Metis, metis_work
 from cavitas.ising.cuts.clock import Clock
 from cavitas.ising.cuts.greedy import balanced
-from cavitas.ising.cuts.problem import Indices, Problem, Sides
+from cavitas.ising.cuts.problem import Problem, Sides
 
 _EPOCH_ENDS = 0.1, 0.3, 1.0  # as shares of the time
 _LEADER_SHARE = 0.88  # of a later epoch

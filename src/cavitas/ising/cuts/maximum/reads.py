@@ -12,8 +12,8 @@ from cavitas.ising.cuts.clock import Clock
 from cavitas.ising.cuts.greedy import descended
 from cavitas.ising.cuts.maximum.reduction import reduced
 from cavitas.ising.cuts.maximum.search import free_schedule
+from cavitas.ising.cuts.problem import problem_of
 from cavitas.ising.cuts.running import stopwatch, supervise
-from cavitas.ising.cuts.solver import problem_of
 from cavitas.lanes.singles import SINGLE_LANES
 from cavitas.parallel import independent_generators
 

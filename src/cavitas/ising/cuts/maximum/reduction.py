@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.cuts.problem import Indices, Problem, Sides
+from cavitas.ising.arrays import Indices
+from cavitas.ising.cuts.problem import Problem, Sides
 from cavitas.jit import inline, kernel
 
 _LISTING_WORK, _REMOVAL_WORK = 15.0, 35.0  # for each entry

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cavitas.ising.arrays import Indices
 from cavitas.ising.cuts.annealing.population import LAYOUT_WORK, Population, sweep_work
 from cavitas.ising.cuts.annealing.sweeps import Spins
 from cavitas.ising.cuts.annealing.temperatures import Schedule, probed, scales_of
@@ -13,7 +14,7 @@ from cavitas.ising.cuts.clock import Clock
 from cavitas.ising.cuts.exact import TINY, tiny_optimum
 from cavitas.ising.cuts.greedy import descended
 from cavitas.ising.cuts.maximum.reduction import reduced, reduction_work
-from cavitas.ising.cuts.problem import Indices, Problem, Sides
+from cavitas.ising.cuts.problem import Problem, Sides
 from cavitas.lanes.singles import SINGLE_LANES
 
 _HOT = 0.85  # of the glass scale

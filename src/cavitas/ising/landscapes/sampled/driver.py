@@ -15,9 +15,9 @@ from cavitas.ising.chains.ladder import SWEEPS_PER_ROUND
 from cavitas.ising.landscapes.result import Landscape
 from cavitas.ising.landscapes.sampled.ensemble import run_ensembles, sweep_work
 from cavitas.ising.landscapes.sampled.grid import first_grid
-from cavitas.ising.landscapes.sampled.routes import log_binomial
 from cavitas.ising.landscapes.sampled.survey import Reading, Survey
 from cavitas.ising.landscapes.sampled.tempering import choose_scales
+from cavitas.ising.magnetization import log_binomial
 from cavitas.ising.model import Model, build_model
 from cavitas.ising.requests import Effort
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cavitas.ising.budget import Budget
 from cavitas.ising.chains.couplings import Couplings
 from cavitas.ising.chains.heat_bath import uphill_coins
-from cavitas.ising.chains.ladder import SWEEPS_PER_ROUND, Ladder, Probes, advance
+from cavitas.ising.chains.ladder import MOMENTS, SWEEPS_PER_ROUND, Ladder, Probes, advance
 from cavitas.ising.chains.observables import new_scratch
 from cavitas.ising.chains.starts import greedy_order, raise_in_order
 from cavitas.ising.requests import Effort
@@ -81,7 +81,7 @@ class Ensemble:
         self._probes = [
             Probes(references.take(lanes, 1), shifts.take(lanes, 1)) for lanes in self._node_of_lane
         ]
-        self._moments = zeros((self.words, 2, 4, self.rungs, LANES), np.float64)
+        self._moments = zeros((self.words, 2, MOMENTS, self.rungs, LANES), np.float64)
         self._rates = zeros((self.words, 2, 2, LANES), np.float64)
         self._measured = 0
 

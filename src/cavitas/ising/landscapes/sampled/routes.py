@@ -1,29 +1,16 @@
-"""Two independent routes from measurements to log Z_k, and their best combination.
+"""The route along k from measurements to log Z_k, and its best combination with the route along a ladder.
 
-Each returns one row for each replica. The logarithm of a mean is linearized about that mean, so the
-rows average to the estimate, and their spread gives its error.
+Each gives one row for each replica: the excess of log Z_k over its value at scale 0, which is smooth in k.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import solve_banded
-from scipy.special import gammaln
 
-from cavitas.ising.chains.ladder import DOWNWARD, UPWARD
 from cavitas.ising.chains.observables import LOWER, RAISE
-from cavitas.ising.landscapes.sampled.ensemble import Measurements
+from cavitas.ising.chains.reweighting import log_of_mean
 from cavitas.ising.landscapes.sampled.grid import Grid
-
-
-def log_binomial(n: int, k: NDArray[np.int64]) -> NDArray[np.float64]:
-    """log Z_k at scale 0. Every route gives the excess over this, which is smooth in k."""
-    return gammaln(n + 1) - (gammaln(k + 1) + gammaln(n - k + 1))
-
-
-def log_of_mean(averages: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For averages[..., replica, node]: replicates of the logarithm of their mean."""
-    mean = np.maximum(averages.mean(axis=-2, keepdims=True), np.finfo(float).tiny)
-    return np.log(mean) + (averages / mean - 1)
+from cavitas.ising.magnetization import log_binomial
 
 
 def flip_shifts(grid: Grid, excess: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -54,15 +41,6 @@ def along_k(grid: Grid, terms: NDArray[np.float64]) -> NDArray[np.float64]:
     np.cumsum(excess, axis=1, out=excess)
     excess -= grid.interpolate(terms[RAISE])
     return excess
-
-
-def along_ladder(run: Measurements, scales: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The excess at each node, rung by rung from scale 0. Two rungs each reweight to their midpoint."""
-    moments = run.moments.mean(axis=0)
-    references = np.diff(scales)[:, None] / 2 * (run.references[:-1] + run.references[1:])
-    return references.sum(axis=0) + (
-        log_of_mean(moments[UPWARD, :-1]) - log_of_mean(moments[DOWNWARD, 1:])
-    ).sum(axis=0)
 
 
 def reconcile(

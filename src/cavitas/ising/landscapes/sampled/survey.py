@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.estimate import standard_error
+from cavitas.ising.adjacency import owners_of
 from cavitas.ising.chains import diagnostics
 from cavitas.ising.chains.couplings import Couplings
 from cavitas.ising.chains.ladder import EXCESS, SWEEPS_PER_ROUND
 from cavitas.ising.chains.observables import LOWER, RAISE
+from cavitas.ising.chains.reweighting import along_ladder, log_of_mean
 from cavitas.ising.landscapes.result import Sampling
 from cavitas.ising.landscapes.sampled import routes
 from cavitas.ising.landscapes.sampled.ensemble import Ensemble, Measurements
@@ -68,10 +70,8 @@ class Survey:
         self._integration = None if self.tempered else Integration(couplings, grid.n // 2, rng)
         self.ensembles = [self.chains] if self._integration is None else [self._integration, self.chains]
         self.round_work = sum(ensemble.round_work for ensemble in self.ensembles)
-        owners = np.arange(grid.n).repeat(np.diff(couplings.offsets))
-        largest_gains = np.bincount(owners, np.abs(couplings.strengths), grid.n) + 2 * np.abs(
-            couplings.fields
-        )
+        pulls = np.bincount(owners_of(couplings.offsets), np.abs(couplings.strengths), grid.n)
+        largest_gains = pulls + 2 * np.abs(couplings.fields)
         self._largest_gain = float(largest_gains.max())
         self._rounding = np.finfo(float).eps * (largest_gains.sum() + 16 * grid.n)
         self._weights: _Weights | None = None
@@ -136,7 +136,7 @@ class Survey:
     def _anchors(self, run: Measurements, floor: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The excess at the nodes as known without the route along k, and its inverse variance."""
         if self.tempered:
-            anchors = routes.along_ladder(run, self.scales)
+            anchors = along_ladder(run.moments, run.references, self.scales)
             weights = 1 / (standard_error(anchors) ** 2 + floor**2)
         else:
             anchors, weights = np.zeros(run.rates.shape[2:]), np.zeros(len(self.grid.nodes))
@@ -148,7 +148,7 @@ class Survey:
     def _unsettled(self, run: Measurements, at_nodes: NDArray[np.float64], floor: float) -> str | None:
         """Evidence, if any, that the chains are not in equilibrium."""
         log_weights = run.moments[:, EXCESS]
-        relative_rates = routes.log_of_mean(run.rates)
+        relative_rates = log_of_mean(run.rates)
         slopes = (relative_rates[:, RAISE] - relative_rates[:, LOWER]) * self.grid.n
         heat = np.einsum(
             "hrjn,r->hjn", log_weights, np.gradient(self.scales) if self.tempered else self.scales

@@ -10,7 +10,8 @@ import numpy as np
 from scipy.linalg.blas import daxpy
 
 from cavitas.errors import TooLarge
-from cavitas.ising.relaxation.exact.kernels import Floats
+from cavitas.ising.adjacency import owners_of
+from cavitas.ising.arrays import Floats
 from cavitas.ising.relaxation.exact.network import Network
 
 _MIXED = 1e-3  # by default, a curve ends here
@@ -59,7 +60,7 @@ def _by_squaring(network: Network, law: Floats) -> Distances:
     """Powers of the dense matrix. They only add positive terms, so that no escape rate is too small."""
     starts, targets, conductances = network.moves
     power = np.zeros((len(law), len(law)))
-    np.add.at(power, (np.arange(len(law)).repeat(np.diff(starts)), targets), conductances)
+    np.add.at(power, (owners_of(starts), targets), conductances)
     power /= network.law[:, None]
     np.fill_diagonal(power, np.maximum(1 - power.sum(axis=1), 0))
     time, exponent = 0, 1

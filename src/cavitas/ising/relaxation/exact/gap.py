@@ -7,7 +7,7 @@ from scipy.linalg import eigh_tridiagonal
 from scipy.linalg.blas import daxpy
 
 from cavitas.errors import NotConverged
-from cavitas.ising.relaxation.exact.kernels import Floats
+from cavitas.ising.arrays import Floats
 from cavitas.ising.relaxation.exact.network import Network
 from cavitas.ising.relaxation.exact.wells import WellBasis
 

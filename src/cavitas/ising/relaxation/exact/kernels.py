@@ -6,10 +6,9 @@ Each move is listed at both of its states: adding to the other state's sum inste
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.ising.arrays import Floats
 from cavitas.jit import kernel
 from cavitas.lanes.scalar import lowest_bit, popcount
-
-Floats = NDArray[np.float64]
 
 
 @kernel

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.errors import TooLarge
+from cavitas.ising.arrays import Floats
 from cavitas.ising.model import Model
 from cavitas.ising.relaxation.exact import kernels
-from cavitas.ising.relaxation.exact.kernels import Floats
 from cavitas.ising.relaxation.exact.rules import Rule
 
 _MAX_SPAN = 650.0  # of the log weights, so that every conductance and its inverse fit in a double

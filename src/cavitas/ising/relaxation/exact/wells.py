@@ -11,8 +11,8 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import coo_array, csgraph
 
 from cavitas.errors import TooLarge
+from cavitas.ising.arrays import Floats
 from cavitas.ising.relaxation.exact import kernels
-from cavitas.ising.relaxation.exact.kernels import Floats
 from cavitas.ising.relaxation.exact.network import Network
 
 # A cluster is a well if its widest exit, over the probability of its likeliest state, is below a rate.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from cavitas.ising.arrays import Floats
 
 MAX_LOG_RATE = 350.0  # every move's probability must be above exp(-this)
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from cavitas.ising.magnetization import log_binomial
 from cavitas.ising.relaxation.projected.birth_death import BirthDeath, edge_eta
 from cavitas.ising.theory.tree import RegularTree
 
@@ -15,19 +16,13 @@ def log_escape_sweeps(tree: RegularTree, n: int, threshold: float) -> float:
 
     It then moves up at the tree's mean rate of flips to plus, and down as detailed balance with F demands.
     """
-    from scipy.special import gammaln, log_expit, logsumexp, xlogy  # SciPy would slow every start
+    from scipy.special import log_expit, logsumexp, xlogy  # SciPy would slow every start
 
     eta, degree = edge_eta(n, np.arange(n)), tree.degree
     grid = np.linspace(eta[0], eta[-1], min(n, _GRID))
     plus, minus = np.arange(degree + 1), np.arange(degree, -1, -1)  # neighbours of a minus spin
     child = tree.broadcast_matrix(grid)[:, :, 1, None]
-    log_law = (
-        gammaln(degree + 1)
-        - gammaln(plus + 1)
-        - gammaln(minus + 1)
-        + xlogy(plus, child[:, 0])
-        + xlogy(minus, child[:, 1])
-    )
+    log_law = log_binomial(degree, plus) + xlogy(plus, child[:, 0]) + xlogy(minus, child[:, 1])
     log_flip = logsumexp(log_law + log_expit(tree.beta * (plus - minus)), axis=1)
     log_up = np.log1p(-np.arange(n) / n) + np.interp(eta, grid, log_flip)
     chain = BirthDeath(log_up, log_up - tree.log_ratio(eta))

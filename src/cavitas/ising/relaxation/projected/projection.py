@@ -11,8 +11,9 @@ import numpy as np
 from cavitas import checks
 from cavitas.errors import InputError, NotConverged, TooLarge
 from cavitas.estimate import Estimate, standard_error
+from cavitas.ising.arrays import Floats
 from cavitas.ising.landscapes.result import Landscape
-from cavitas.ising.relaxation.projected.birth_death import MAX_LOG_RATE, BirthDeath, Floats, edge_eta
+from cavitas.ising.relaxation.projected.birth_death import MAX_LOG_RATE, BirthDeath, edge_eta
 from cavitas.ising.requests import check_model_size
 from cavitas.ising.theory.tree import RegularTree
 
