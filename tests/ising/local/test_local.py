@@ -192,12 +192,22 @@ def test_the_bisection_finds_the_one_threshold_that_is_known(monkeypatch):
     assert 1.68 < lower < 2 * np.arctanh(0.5**0.5) < upper < 1.9
 
 
+@pytest.mark.parametrize("compare", [ising.neighbourhoods, ising.edge_overlap])
+def test_samples_with_the_vertices_in_another_order_are_refused(compare):
+    graph, reordered = nx.petersen_graph(), nx.empty_graph([3, 1, 4, 0, 5, 9, 2, 6, 8, 7])
+    reordered.add_edges_from(graph.edges)
+    samples = ising.sample(graph, 1.0, dynamics="kawasaki", k=5, sweeps=2, rng=1)
+    compare(graph, samples, 1.0)
+    with pytest.raises(cv.InputError, match="another order"):
+        compare(reordered, samples, 1.0)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda: ising.broadcast(10, 1, 0, 12), "limit"),
         (lambda: ising.neighbourhoods(nx.path_graph(4), [1] * 4, 1), "regular graph"),
-        (lambda: ising.neighbourhoods(nx.complete_graph(4), [1, 0, 1, 1], 1), "every spin"),
+        (lambda: ising.neighbourhoods(nx.complete_graph(4), [1, 0, 1, 1], 1), r"only \+1 and -1"),
         (lambda: ising.neighbourhoods(nx.complete_graph(4), [1, 1], 1), "shape"),
         (lambda: ising.neighbourhoods(nx.complete_graph(4), [1] * 4, 1), "strictly between"),
         (lambda: ising.neighbourhoods(nx.complete_graph(4), [1, 1, 1, -1], 1, depth=2), "no vertex"),

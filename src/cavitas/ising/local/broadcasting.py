@@ -9,7 +9,7 @@ from cavitas.graphs.graph import Graph, check_size
 from cavitas.ising.theory.tree import RegularTree
 
 _MAX_SPINS = 4 * 10**9
-_MAX_DEPTH = 30
+MAX_DEPTH = 30
 _CHUNK = 2**16  # spins drawn at once
 
 
@@ -23,7 +23,7 @@ def broadcast(
     have shape (replicas, vertices), with independent rows.
     """
     tree, eta = RegularTree(degree, beta), checks.finite("eta", eta, 1)
-    depth, replicas = checks.integer("depth", depth, 0, _MAX_DEPTH), checks.integer("replicas", replicas, 1)
+    depth, replicas = checks.integer("depth", depth, 0, MAX_DEPTH), checks.integer("replicas", replicas, 1)
     degree, generator = tree.degree, checks.generator(rng)
     check_size(n := ball_size(degree, depth))
     if n * replicas > _MAX_SPINS:

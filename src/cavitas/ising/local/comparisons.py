@@ -10,12 +10,12 @@ from cavitas import checks
 from cavitas.errors import InputError
 from cavitas.estimate import Estimate
 from cavitas.graphs.graph import GraphLike, as_graph
-from cavitas.ising.local.broadcasting import ball_size
-from cavitas.ising.local.samples import average, checked_spins, measure_eta, tree_of
+from cavitas.ising.local.broadcasting import MAX_DEPTH, ball_size
+from cavitas.ising.local.samples import average, measure_eta, tree_of
+from cavitas.ising.requests import checked_spins
 from cavitas.parallel import Task, gather, run_tasks
 
 _BATCHES = 32
-_MAX_DEPTH = 30
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,8 +83,8 @@ def neighbourhoods(
         depth: The radius of the balls.
         eta: The magnetization of the tree measure; by default that which all the states have.
     """
-    graph, depth = as_graph(graph), checks.integer("depth", depth, 1, _MAX_DEPTH)
-    tree, spins = tree_of(graph, beta), checked_spins(graph, spins)
+    graph, depth = as_graph(graph), checks.integer("depth", depth, 1, MAX_DEPTH)
+    tree, spins = tree_of(graph, beta), checked_spins("spins", graph, spins)
     if abs(eta := measure_eta(spins, eta)) == 1:
         raise InputError("eta must be strictly between -1 and 1")
 
@@ -127,7 +127,7 @@ def edge_overlap(
     Without it any graph will do, and it is the product of the replicas' own mean law of an edge.
     """
     graph = as_graph(graph)
-    spins = checked_spins(graph, spins)
+    spins = checked_spins("spins", graph, spins)
     if len(spins) < 2 or not len(graph.edges):
         raise InputError("an edge overlap needs at least two replicas, and an edge")
     if beta is not None:

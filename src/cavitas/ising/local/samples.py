@@ -1,4 +1,4 @@
-"""What the comparisons with the tree share: users' spins, and averages over them."""
+"""What the comparisons with the tree share: the measure to compare with, and averages over replicas."""
 
 from typing import Any
 
@@ -11,19 +11,6 @@ from cavitas.estimate import Estimate, standard_error
 from cavitas.graphs.graph import Graph
 from cavitas.ising.magnetization import eta_of
 from cavitas.ising.theory.tree import MAX_BETA, RegularTree, tree_for
-
-
-def checked_spins(graph: Graph, given: Any) -> NDArray[np.int8]:
-    """One row for each replica, from an array or a result of `ising.sample`."""
-    spins = getattr(given, "spins", given)
-    if not (isinstance(spins, np.ndarray) and spins.dtype == np.int8):
-        spins = checks.finite_array("spins", spins)
-    spins = np.atleast_2d(spins)
-    if spins.ndim != 2 or spins.shape[1] != graph.n or not len(spins):
-        raise InputError(f"spins must have shape ({graph.n},) or (replicas, {graph.n}), not {spins.shape}")
-    if any((np.abs(block) != 1).any() for block in np.array_split(spins, 1 + spins.size // 2**24)):
-        raise InputError("every spin must be +1 or -1")
-    return np.ascontiguousarray(spins, np.int8)
 
 
 def tree_of(graph: Graph, beta: float) -> RegularTree:

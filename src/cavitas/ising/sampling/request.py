@@ -3,13 +3,15 @@
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from cavitas import checks
 from cavitas.devices import checked_device
 from cavitas.errors import InputError, TooLarge
 from cavitas.graphs.graph import Graph
+from cavitas.ising.arrays import Signs
 from cavitas.ising.magnetization import chosen_k
+from cavitas.ising.requests import checked_spins
 from cavitas.ising.sampling.result import Samples
 
 DYNAMICS = ("glauber", "plus", "kawasaki", "hybrid")
@@ -49,32 +51,17 @@ def checked_spacing(replicas: int, sweeps: int, every: Any) -> int:
     return every
 
 
-def given_signs(graph: Graph, start: Start) -> NDArray[np.int8] | None:
+def given_signs(graph: Graph, start: Start) -> Signs | None:
     """Rows of spins; None for a uniform start."""
     if isinstance(start, str):
         if start == "planted":
             raise InputError("for a planted start, pass the spins that ising.planted returns as start")
         checks.choice("start", start, NAMED_STARTS)
         return None if start == "uniform" else np.full((1, graph.n), 1 if start == "plus" else -1, np.int8)
-    if (
-        isinstance(start, Samples)
-        and start.labels != graph.labels
-        and list(start.labels) != list(graph.labels)
-    ):
-        raise InputError("the result to continue is of a graph with other vertices, or another order of them")
-    given = start.spins if isinstance(start, Samples) else start
-    is_whole = isinstance(given, np.ndarray) and given.dtype.kind in "iu"
-    spins = np.atleast_2d(given if is_whole else checks.finite_array("start", given))
-    if spins.ndim != 2 or spins.shape[1] != graph.n or not len(spins):
-        raise InputError(
-            f"start must have shape ({graph.n},) or (replicas, {graph.n}), not {np.shape(given)}"
-        )
-    if not ((spins == 1) | (spins == -1)).all():
-        raise InputError("start must hold only +1 and -1")
-    return spins.astype(np.int8, copy=False)
+    return checked_spins("start", graph, start)
 
 
-def checked_space(n: int, dynamics: str, eta: Any, k: Any, given: NDArray[np.int8] | None) -> Space:
+def checked_space(n: int, dynamics: str, eta: Any, k: Any, given: Signs | None) -> Space:
     checks.choice("dynamics", dynamics, DYNAMICS)
     k = chosen_k(n, eta, k)
     if dynamics != "kawasaki" and k is not None:
