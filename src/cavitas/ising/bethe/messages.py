@@ -178,11 +178,8 @@ def _update_logarithms(
             before[index] = total
             total += source[wiring.reverse[start + index]]
         for index in range(degree - 1, -1, -1):
-            cavity, strength, old = (
-                before[index] + after,
-                wiring.couplings[start + index],
-                source[start + index],
-            )
+            cavity = before[index] + after
+            strength, old = wiring.couplings[start + index], source[start + index]
             after += source[wiring.reverse[start + index]]
             x, s = abs(cavity), abs(strength)
             size = min(x, s) + math.log((1 + math.exp(-x - s)) / (1 + math.exp(-abs(x - s))))

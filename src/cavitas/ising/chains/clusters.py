@@ -18,7 +18,7 @@ from cavitas.lanes.streams import BLOCK, Source, Stream
 from cavitas.lanes.vector import reals_of, where, word_of
 
 
-class Parts(NamedTuple):
+class ComponentLists(NamedTuple):
     """Component c has the vertices members[offsets[c] : offsets[c + 1]]. Lone vertices are left out."""
 
     offsets: NDArray[np.int64]
@@ -27,7 +27,7 @@ class Parts(NamedTuple):
 
 @kernel
 def flip_components(
-    parts: Parts,
+    components: ComponentLists,
     fields: NDArray[np.float64],
     spins: NDArray[np.uint64],
     in_use: NDArray[np.uint64],
@@ -35,8 +35,8 @@ def flip_components(
 ) -> None:
     """Offer each component its flip, in the lanes in use. `fields` and `spins` are indexed by rung first."""
     state = vectors(generator)
-    for rung, component in np.ndindex(len(spins), len(parts.offsets) - 1):
-        members = parts.members[parts.offsets[component] : parts.offsets[component + 1]]
+    for rung, component in np.ndindex(len(spins), len(components.offsets) - 1):
+        members = components.members[components.offsets[component] : components.offsets[component + 1]]
         taken = word_of(0)
         for part in range(len(in_use)):
             if in_use[part]:
@@ -89,11 +89,8 @@ def _join_clusters(clustering: Clustering, spins: NDArray[np.int8], uniforms: St
 def flip_clusters(clustering: Clustering, signs: NDArray[np.int8]) -> None:
     """In each row, offer every cluster its flip."""
     uniforms = Stream(clustering.uniforms, variable(np.int64(BLOCK)))
-    noise, parents, gains = (
-        Stream(clustering.noise, variable(np.int64(BLOCK))),
-        clustering.parents,
-        clustering.gains,
-    )
+    noise = Stream(clustering.noise, variable(np.int64(BLOCK)))
+    parents, gains = clustering.parents, clustering.gains
     for row in range(len(signs)):
         spins = signs[row]
         _join_clusters(clustering, spins, uniforms)

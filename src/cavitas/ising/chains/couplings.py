@@ -52,7 +52,9 @@ def couplings_of(model: Model) -> Couplings:
     counted_degree = int(degrees.max(initial=0, where=degrees <= COUNTED_DEGREE)) if unit else -1
     owners = owners_of(offsets)
     middles = offsets[:-1] + np.bincount(owners[neighbours < owners], minlength=model.n)
-    all_counted = degrees.max() <= counted_degree
+    rough = np.empty(0, np.float32), np.empty((0, 2), np.float32)
+    if degrees.max() > counted_degree:
+        rough = _roughen(model, strengths, degrees)
     return Couplings(
         offsets.astype(np.uint32),
         middles.astype(np.uint32),
@@ -62,11 +64,7 @@ def couplings_of(model: Model) -> Couplings:
         model.fields,
         unit,
         counted_degree,
-        *(
-            (np.empty(0, np.float32), np.empty((0, 2), np.float32))
-            if all_counted
-            else _roughen(model, strengths, degrees)
-        ),
+        *rough,
     )
 
 

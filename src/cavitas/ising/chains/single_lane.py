@@ -19,13 +19,11 @@ from cavitas.lanes.streams import BLOCK, Source, Stream
 from cavitas.lanes.vector import lane_if
 
 _PREFETCH_FROM = 5000  # entries; beyond, the adjacency lists outgrow the first-level cache
-_FIRM_GAIN, _COLD_SHARE = (
-    2.0,
-    0.8,
-)  # a replica is cold if this share of its spins would lose so much by a flip
+# A replica is cold if this share of its spins would lose so much by a flip.
+_COLD_SHARE, _FIRM_GAIN = 0.8, 2.0
 
 
-class Network(NamedTuple):
+class WeightedLists(NamedTuple):
     """Adjacency lists with the graph's own weights, as bytes if they fit."""
 
     offsets: NDArray[np.uint32]
@@ -52,7 +50,7 @@ class SingleLane(NamedTuple):
     """One replica, as the chains of `dynamics` see it. Its word is an integer: 0, or all bits set."""
 
     cold: bool
-    network: Network
+    lists: WeightedLists
     chains: SingleState
     spins: Any
     pulls: Any
@@ -82,13 +80,13 @@ class SingleLane(NamedTuple):
     def random_site(self) -> int:
         if self.cold:
             prefetch(self.pulls, self.uniforms.foresee(32))
-        elif len(self.network.neighbours) > _PREFETCH_FROM:
-            offsets = items(self.network.offsets)
+        elif len(self.lists.neighbours) > _PREFETCH_FROM:
+            offsets = items(self.lists.offsets)
             prefetch(offsets, self.uniforms.foresee(32))
             entry = offsets[self.uniforms.foresee(16)]
-            prefetch(items(self.network.neighbours), entry)
-            prefetch(items(self.network.neighbours), entry + 8)
-            prefetch(items(self.network.weights), entry)
+            prefetch(items(self.lists.neighbours), entry)
+            prefetch(items(self.lists.neighbours), entry + 8)
+            prefetch(items(self.lists.weights), entry)
         return self.uniforms.integer()
 
     def random_pair(self) -> tuple[int, int]:
@@ -96,10 +94,10 @@ class SingleLane(NamedTuple):
         return listed[self.uniforms.below(k)], listed[min(k + self.uniforms.below(self.n - k), self.n - 1)]
 
     def pull(self, vertex: int) -> float:
-        return self.pulls[vertex] if self.cold else _sum_pull(self.network, self.spins, vertex)
+        return self.pulls[vertex] if self.cold else _sum_pull(self.lists, self.spins, vertex)
 
     def flip(self, vertex: int, pull: float, flipped: int) -> None:
-        change, (offsets, neighbours, weights, _, _, _) = flipped & self.spins[vertex], self.network
+        change, (offsets, neighbours, weights, _, _, _) = flipped & self.spins[vertex], self.lists
         self.spins[vertex] -= 2 * change
         self.cut[0] += change * pull
         if self.cold and unvectorized(flipped):
@@ -115,34 +113,34 @@ class SingleLane(NamedTuple):
 
     def offer_flip(self, vertex: int, offered: int) -> int:
         pull = self.pull(vertex)
-        fresh = lane_if(self.noise.real() < _raising_gain(self.network, vertex, pull))
+        fresh = lane_if(self.noise.real() < _raising_gain(self.lists, vertex, pull))
         flipped = offered & (fresh ^ self.spin(vertex))
         self.flip(vertex, pull, flipped)
         return flipped
 
     def offer_exchange(self, x: int, y: int, offered: int) -> None:
-        network, spin, at_x = self.network, self.spins[x], self.pull(x)
+        lists, spin, at_x = self.lists, self.spins[x], self.pull(x)
         self.spins[x] = -spin  # y feels x as it would be
-        at_y = _sum_pull(network, self.spins, y)
+        at_y = _sum_pull(lists, self.spins, y)
         self.spins[x] = spin
-        tilt = 2 * (network.fields[y] - network.fields[x]) if len(network.fields) > 1 else 0.0
-        accepted = offered & lane_if(self.noise.real() < spin * (network.beta * (at_y - at_x) + tilt))
+        tilt = 2 * (lists.fields[y] - lists.fields[x]) if len(lists.fields) > 1 else 0.0
+        accepted = offered & lane_if(self.noise.real() < spin * (lists.beta * (at_y - at_x) + tilt))
         self.flip(x, at_x, accepted)
         self.flip(y, at_y, accepted)
 
 
 @inline
-def _sum_pull(network: Network, spins: Any, vertex: int) -> float:
-    offsets, neighbours = items(network.offsets), items(network.neighbours)
-    total = network.weights.dtype.type(0) + 0
+def _sum_pull(lists: WeightedLists, spins: Any, vertex: int) -> float:
+    offsets, neighbours = items(lists.offsets), items(lists.neighbours)
+    total = lists.weights.dtype.type(0) + 0
     for entry in range(offsets[vertex], offsets[vertex + 1]):
-        total += items(network.weights)[entry] * spins[unvectorized(neighbours[entry])]
+        total += items(lists.weights)[entry] * spins[unvectorized(neighbours[entry])]
     return total
 
 
 @inline
-def _raising_gain(network: Network, vertex: int, pull: float) -> float:
-    return network.beta * pull + 2 * items(network.fields)[vertex if len(network.fields) > 1 else 0]
+def _raising_gain(lists: WeightedLists, vertex: int, pull: float) -> float:
+    return lists.beta * pull + 2 * items(lists.fields)[vertex if len(lists.fields) > 1 else 0]
 
 
 @inline
@@ -172,14 +170,14 @@ def _list_plus_first(spins: NDArray[np.int8], chains: SingleState, k: int) -> No
 
 
 @inline
-def _measure(network: Network, spins: NDArray[np.int8], pulls: NDArray[Any]) -> tuple[float, bool]:
+def _measure(lists: WeightedLists, spins: NDArray[np.int8], pulls: NDArray[Any]) -> tuple[float, bool]:
     """Fill the pulls. Returns the cut, and whether the replica is cold."""
     alignment, firm = 0.0, 0
     for vertex in range(len(spins)):
-        pulls[vertex] = pull = _sum_pull(network, items(spins), vertex)
+        pulls[vertex] = pull = _sum_pull(lists, items(spins), vertex)
         alignment += spins[vertex] * pull
-        firm += spins[vertex] * _raising_gain(network, vertex, pull) > _FIRM_GAIN
-    return (network.total - alignment) / 4, firm >= _COLD_SHARE * len(spins)
+        firm += spins[vertex] * _raising_gain(lists, vertex, pull) > _FIRM_GAIN
+    return (lists.total - alignment) / 4, firm >= _COLD_SHARE * len(spins)
 
 
 @inline
@@ -191,7 +189,7 @@ def _sweep(dynamics: Dynamics, lane: SingleLane, sweeps: int, steps: int) -> Non
 @kernel
 def advance_singly(
     dynamics: Dynamics,
-    network: Network,
+    lists: WeightedLists,
     chains: SingleState,
     sweeps: int,
     steps: int,
@@ -211,13 +209,13 @@ def advance_singly(
             if draw:
                 cut[0] = records[draw - 1, CUT, replica]
             else:
-                cut[0], chains.cold[partner] = _measure(network, spins, pulls)
+                cut[0], chains.cold[partner] = _measure(lists, spins, pulls)
             if dynamics.counts_plus_spins():
                 plus.cell[0] = _count_plus(spins)
             if dynamics.draws_pairs():
                 listed_plus[0] = plus.cell[0]
                 _list_plus_first(spins, chains, listed_plus[0])
-            own = network, chains, items(spins), items(pulls), n, cut
+            own = lists, chains, items(spins), items(pulls), n, cut
             if chains.cold[partner]:  # a constant in each branch, which the compiler makes use of
                 _sweep(dynamics, SingleLane(True, *(own + tools)), sweeps, steps)
             else:

@@ -59,9 +59,8 @@ class _RealRaise(NamedTuple):
     def rough_gain(self, part: int, factor: np.float32) -> tuple[Rough, np.float32]:
         gain, error = rough_raising_gain(self.couplings, self.spins, self.vertex, part)
         shift = np.float32(2 * self.field)
-        return factor * np.float32(self.scale) * gain + factor * shift, error + np.float32(
-            4 * ROUNDING * abs(shift)
-        )
+        error += np.float32(4 * ROUNDING * abs(shift))
+        return factor * np.float32(self.scale) * gain + factor * shift, error
 
 
 @methods
@@ -147,10 +146,8 @@ def advance_word(
     state = registers(STATE_WORDS)
     copy_state(vectors(word.generator), state)
     uniforms = Stream(word.sites, variable(np.int64(BLOCK)))
-    plus, taken = (
-        LaneCounter(vectors(word.counters[0]), digits),
-        LaneCounter(vectors(word.counters[1]), digits),
-    )
+    plus = LaneCounter(vectors(word.counters[0]), digits)
+    taken = LaneCounter(vectors(word.counters[1]), digits)
     for rung in range(rungs):
         lanes = WordLanes(
             couplings,

@@ -53,7 +53,8 @@ def rate_function(
 ) -> RateFunction:
     """The large-deviation rate of the magnetization on this graph, beside its prediction.
 
-    The arguments and errors are those of `landscape`. `method` is auto, exact or sampled.
+    The arguments and errors are those of `landscape`, without `field` or `device`. `method` is auto,
+    exact or sampled.
     """
     graph, beta = checked_model(graph, beta)
     checks.choice("method", method, TRUE_METHODS)

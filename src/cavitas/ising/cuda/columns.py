@@ -38,11 +38,8 @@ def _upload(array: NDArray[Any], dtype: Any = None) -> Any:
 
 def _lists(couplings: Couplings) -> kernels.Lists:
     offsets, neighbours = (_upload(array, np.int32) for array in (couplings.offsets, couplings.neighbours))
-    strengths, negative, fields = (
-        _upload(couplings.strengths),
-        _upload(couplings.negative),
-        _upload(couplings.fields),
-    )
+    strengths, negative = _upload(couplings.strengths), _upload(couplings.negative)
+    fields = _upload(couplings.fields)
     return kernels.Lists(offsets, neighbours, strengths, negative, fields, couplings.counted_degree)
 
 
@@ -71,13 +68,11 @@ class Columns:
         self._heat = kernels.Heat(_upload(rule.scales), rule.field, _upload(rule.coins))
         self._kernel = kernels.run_exchanges if rule.exchanges else kernels.run_flips
         self._repeats, self._next = rule.sequential, 0  # the sweep of the schedule that is due
-        self._use(
-            schedules.exchange_sweeps(couplings, rng)
-            if rule.exchanges
-            else schedules.coloured_sweep(couplings)
-            if rule.sequential
-            else self._random_sweeps()
-        )
+        if rule.exchanges:
+            self._use(schedules.exchange_sweeps(couplings, rng))
+        else:
+            self._use(schedules.coloured_sweep(couplings) if rule.sequential else self._random_sweeps())
+
         widest = int(np.diff(self._schedule.bounds).max())
         self._threads = int(np.clip(WARP * -(-widest // WARP), WARP, MOST_THREADS))
         crowded = widest > _MOVES_FOR_EACH_THREAD * self._threads
@@ -123,14 +118,10 @@ class Columns:
         strength of the edges whose ends differ.
         """
         slices = self._slices_for(self._n // (kernels.STRANDS * _VERTICES_FOR_EACH_STRAND))
-        shape, blocks = (
-            (self._count, slices, kernels.SUMS, PART_LANES),
-            min(self._count * slices, MOST_BLOCKS),
-        )
-        draws = min(
-            draws,
-            max(1, min(_RECORD_BYTES // (8 * int(np.prod(shape))), self._sweeps_in_a_step // max(every, 1))),
-        )
+        shape = self._count, slices, kernels.SUMS, PART_LANES
+        blocks = min(self._count * slices, MOST_BLOCKS)
+        room = _RECORD_BYTES // (8 * int(np.prod(shape)))
+        draws = min(draws, max(1, min(room, self._sweeps_in_a_step // max(every, 1))))
         records = cuda.device_array((draws, *shape))
         strands = cuda.device_array((blocks, kernels.STRANDS, *shape[2:]))
         by_column = _upload(

@@ -57,22 +57,17 @@ def checked_graph(graph: GraphLike) -> Graph:
 
 
 def checked_seconds(seconds: float | None) -> float | None:
-    return (
-        None
-        if seconds is None
-        else checks.finite("seconds", checks.positive("seconds", seconds), MAX_SECONDS)
-    )
+    if seconds is None:
+        return None
+    return checks.finite("seconds", checks.positive("seconds", seconds), MAX_SECONDS)
 
 
 def _best_cut(
     graph: GraphLike, is_bisection: bool, seconds: float | None, rng: checks.Seed, threads: int | None
 ) -> Cut:
     began = time.perf_counter()
-    seconds, generator, threads = (
-        checked_seconds(seconds),
-        checks.generator(rng),
-        checks.thread_count(threads),
-    )
+    seconds = checked_seconds(seconds)
+    generator, threads = checks.generator(rng), checks.thread_count(threads)
     graph = checked_graph(graph)
     from cavitas.ising.cuts.solver import solve  # this loads Numba
 

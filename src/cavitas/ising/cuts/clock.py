@@ -22,7 +22,7 @@ class Clock:
         budget: float,
         stop: threading.Event,
         worked: Callable[[], float] | None = None,
-        lost: Callable[[], float] = float,
+        lost: Callable[[], float] = lambda: 0.0,
     ) -> None:
         self.budget, self.stop, self.is_real = budget, stop, worked is not None
         self._worked, self._lost, self._charged = worked, lost, 0.0

@@ -25,9 +25,8 @@ _WIDEST = 25
 
 class _Table(NamedTuple):
     scope: list[int]
-    costs: NDArray[
-        np.float64
-    ]  # [k, a side for each vertex of the scope]; k of those summed out are on side 1
+    # [k, a side for each vertex of the scope]; k of those summed out are on side 1
+    costs: NDArray[np.float64]
 
 
 def optimal_sides(problem: Problem, work: float, clock: Clock, deadline: float) -> Sides | None:

@@ -63,8 +63,9 @@ def solve(
         if (sides := prepared.optimum) is None:
             threads = max(1, min(threads, _MOST_THREADS, int(_SHARED_ENTRIES / prepared.problem.entries)))
             clocks = [copy.copy(clock) for _ in range(threads)]
-            jobs = map(partial, [prepared.search] * threads, independent_generators(rng, threads), clocks)
-            found = supervise(activity, list(jobs), threads, stop, clocks[0].fraction)
+            tools = zip(independent_generators(rng, threads), clocks, strict=True)
+            jobs = [partial(prepared.search, *own) for own in tools]
+            found = supervise(activity, jobs, threads, stop, clocks[0].fraction)
             sides = min(found, key=prepared.problem.cost) if threads > 1 else found[0]
     return recounted(graph, prepared, sides, stop.is_set())
 

@@ -81,10 +81,8 @@ def _rotate(
             inner = np.uint32(factors[step, side])
             if inner < leaves:
                 continue
-            a, b = (
-                np.uint32(factors[inner - leaves, inner_side]),
-                np.uint32(factors[inner - leaves, 1 - inner_side]),
-            )
+            a = np.uint32(factors[inner - leaves, inner_side])
+            b = np.uint32(factors[inner - leaves, 1 - inner_side])
             c, outer = np.uint32(factors[step, 1 - side]), np.uint32(leaves + step)
 
             ab = ac = old_outer = new_outer = old_width = new_width = 0

@@ -128,10 +128,8 @@ def _list_places(strides: NDArray[np.int64], bits: int, places: NDArray[np.uint6
 def _multiply_numbers(tables: Tables, places: NDArray[np.uint64], block: Block) -> None:
     values, exponents = tables.mantissas, tables.exponents
     for state in range(block.states):
-        i, j = (
-            np.uint64(block.first) + places[_FIRST, state],
-            np.uint64(block.second) + places[_SECOND, state],
-        )
+        i = np.uint64(block.first) + places[_FIRST, state]
+        j = np.uint64(block.second) + places[_SECOND, state]
         k = np.uint64(block.product) + places[_PRODUCT, state]
         if len(exponents):
             _add_wide(values, exponents, k, values[i] * values[j], exponents[i] + exponents[j])
@@ -170,10 +168,8 @@ def _multiply_polynomials(
             written = _lanes_below(length - lowest)
             row = reals_of(0.0) if fresh else load_row(address, target + lowest, written)
             for state in range(leader, leader + group):
-                i, j = (
-                    block.first + np.int64(places[_FIRST, state]),
-                    block.second + np.int64(places[_SECOND, state]),
-                )
+                i = block.first + np.int64(places[_FIRST, state])
+                j = block.second + np.int64(places[_SECOND, state])
                 shift = int(block.product + np.int64(places[_PRODUCT, state]) - target - lowest)
                 for term in range(max(0, 1 - block.long - shift), min(block.short, PART_LANES - shift)):
                     lanes = _lanes_below(shift + term + block.long) & ~_lanes_below(shift + term)
@@ -217,10 +213,8 @@ def _advance(
                 j += plus * strides[bit, _SECOND]
                 k += plus * strides[bit, _PRODUCT]
             start = tables.offsets[c] + index // run * part
-            mantissas, exponents = (
-                tables.mantissas[start : start + part],
-                tables.exponents[start : start + part],
-            )
+            mantissas = tables.mantissas[start : start + part]
+            exponents = tables.exponents[start : start + part]
             block, fresh = Block(1 << low, i, j, k, short, long), index % run == 0
             if length > 1 and not len(exponents):
                 _multiply_polynomials(tables, places, block, start, length, 1 << min(summed, low), fresh)

@@ -98,12 +98,10 @@ def build_tree(factors: Indices, n: int, ends: Indices, widest: int, pinned: tup
         scopes, counts = np.empty(room, np.int32), np.empty(room, np.int32)
         scopes[: len(members)], counts[: len(members)] = members, 1
         outcome = _fill_scopes(ordered, appearances, widest, starts, scopes, counts, summed)
-        if outcome != _OUT_OF_ROOM:
-            return (
-                Tree(ordered, sides, starts, scopes[: starts[-1]], summed, pinned)
-                if outcome == _DONE
-                else None
-            )
+        if outcome == _TOO_WIDE:
+            return None
+        if outcome == _DONE:
+            return Tree(ordered, sides, starts, scopes[: starts[-1]], summed, pinned)
         room *= 3
 
 

@@ -138,10 +138,8 @@ class _Curve:
             if max(self._missing(low), self._missing(high)) + part >= 2:
                 continue
             stencil = self._stencil(known, index, part, reach)
-            points, data = (
-                (np.array(stencil) - low) / (high - low),
-                [self._nodes[node].values[part] for node in stencil],
-            )
+            points = (np.array(stencil) - low) / (high - low)
+            data = [self._nodes[node].values[part] for node in stencil]
             if part == _BETHE:
                 slopes = [self._nodes[node].slope * (high - low) for node in stencil]
                 points, data = points.repeat(2), np.column_stack([data, slopes]).ravel().tolist()

@@ -104,16 +104,12 @@ class Landscape:
     def _estimate(self, value: Any, linearized: Callable[[NDArray[np.float64]], Any]) -> Estimate[Any]:
         if np.isnan(value).any():
             raise NotConverged(f"the {self.method} landscape has {self.describe_gaps()}", self)
+        plain: Any = np.asarray if np.ndim(value) else float
         if self.stderr is None:
-            return Estimate(value if np.ndim(value) else float(value), None, self.method)
-        stderr = (
-            np.zeros_like(value) if self.replicates is None else standard_error(linearized(self.replicates))
-        )
-        return (
-            Estimate(value, stderr, self.method)
-            if np.ndim(value)
-            else Estimate(float(value), float(stderr), self.method)
-        )
+            return Estimate(plain(value), None, self.method)
+        rows = self.replicates
+        stderr = np.zeros_like(value) if rows is None else standard_error(linearized(rows))
+        return Estimate(plain(value), plain(stderr), self.method)
 
     def __repr__(self) -> str:
         if self.stderr is None:

@@ -221,10 +221,7 @@ def _enter(
                 log_chance += catalog.log_chances[branch] + log_matrix[catalog.is_minus[branch], is_minus]
                 log_chance += math.log(placed / alike)
         number = catalog.slots[slot] = catalog.size[0]
-        catalog.names[number], catalog.is_minus[number], catalog.log_chances[number] = (
-            name,
-            is_minus,
-            log_chance,
-        )
+        catalog.names[number], catalog.is_minus[number] = name, is_minus
+        catalog.log_chances[number] = log_chance
         catalog.size[0] += 1
     return catalog.slots[slot]

@@ -85,10 +85,8 @@ def reconstruction(
     depth = checks.integer("depth", depth, 1, 10**6)
     size = 1 << (checks.integer("population", population, 2**12, 2**20) - 1).bit_length()
     _check_work(_POPULATIONS, size, depth, tree.degree)
-    generators, threads = (
-        independent_generators(checks.generator(rng), _POPULATIONS),
-        checks.thread_count(threads),
-    )
+    generators = independent_generators(checks.generator(rng), _POPULATIONS)
+    threads = checks.thread_count(threads)
 
     tasks = [_follow(tree.degree, matrix, size, depth, _FLOOR, generator) for generator in generators]
     runs = gather("passing messages", tasks, threads)

@@ -110,8 +110,8 @@ def _agreement(values: NDArray[np.float64], rng: np.random.Generator) -> Agreeme
     relabelled = sum(rng.choice(row, _RELABELLINGS) for row in centred)
     as_far = np.count_nonzero(np.abs(relabelled) >= abs(centred[:, 0].sum()) * (1 - 1e-9) - 1e-14)
     own, others = values[:, 0], values[:, 1:].mean(axis=1)
-    means = (
-        Estimate(float(each.mean()), float(standard_error(each)), "sampled")
-        for each in (own, others, own - others)
-    )
-    return Agreement(next(means), next(means), next(means), float(as_far + 1) / (_RELABELLINGS + 1))
+    return Agreement(_mean(own), _mean(others), _mean(own - others), float(as_far + 1) / (_RELABELLINGS + 1))
+
+
+def _mean(values: NDArray[np.float64]) -> Estimate[float]:
+    return Estimate(float(values.mean()), float(standard_error(values)), "sampled")

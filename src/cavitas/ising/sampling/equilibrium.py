@@ -75,7 +75,9 @@ class _Search:
         self._tempered_system = replace(system, scales_field=True) if dynamics.floor else system
         self._scales = self._tempered_system.tempering_scales()
         aids = [Aid.NONE] if isinstance(dynamics, Exchanges) and not dynamics.floor else list(Aid)
-        self._stage, *self._spare = [*map(Stage, aids), *[Stage(aids[-1], True)] * (self._scales is not None)]
+        self._stage, *self._spare = map(Stage, aids)
+        if self._scales is not None:
+            self._spare.append(Stage(aids[-1], tempered=True))
         self._anchors: NDArray[np.int64] | None = None
         replicas.record("equilibrating", 1, 0, threads)  # compiling does not count
         sweep_work = sum(group.plan()[0] for group in replicas.words)
@@ -96,15 +98,12 @@ class _Search:
                 reading.doubt or f"a run passed with R-hat {reading.r_hat:.2f}, but none could follow it"
             )
             stalled = not passed and earlier is not None and not reading.shows_progress(earlier)
-            sweeps, earlier = (
-                _final_length(sweeps, reading.r_hat, self._sweep_work) if passed else 2 * sweeps,
-                reading,
-            )
+            sweeps = _final_length(sweeps, reading.r_hat, self._sweep_work) if passed else 2 * sweeps
+            earlier = reading
             work = sweeps * self._sweep_work
             is_slow = (stalled or sweeps > (16 if passed else 1) * _LATE) and work > _SOON_WORK
-            if self._spare and (
-                is_slow or not self._budget.affords(work * (1 if passed else 2 ** len(self._spare)))
-            ):
+            reserve = 1 if passed else 2 ** len(self._spare)  # so that every stage gets its turn
+            if self._spare and (is_slow or not self._budget.affords(reserve * work)):
                 self._escalate(reading)
                 sweeps, passed, earlier = _FIRST_SWEEPS, False, None
         return self._outcome._replace(doubt=obstacle)

@@ -58,19 +58,19 @@ class SingleGroup:
         self, system: System, dynamics: Dynamics, signs: NDArray[np.int8], rng: np.random.Generator
     ) -> None:
         self.signs, self.width = signs, len(signs)
-        self._dynamics, self._network = dynamics, system.network
+        self._dynamics, self._lists = dynamics, system.weighted_lists
         self._sweep_work = len(signs) * _single_sweep_work(system, dynamics)
-        lists = np.empty((2, system.n * dynamics.draws_pairs()), np.uint32)
-        pulls = np.empty((2, system.n), np.promote_types(system.network.weights.dtype, np.int32))
+        listed, places = np.empty((2, system.n * dynamics.draws_pairs()), np.uint32)
+        pulls = np.empty((2, system.n), np.promote_types(system.weighted_lists.weights.dtype, np.int32))
         sources = new_source(rng, system.n), new_source(rng, LOGISTIC)
-        self._state = SingleState(signs, pulls, np.zeros(2, bool), *sources, lists[0], lists[1])
+        self._state = SingleState(signs, pulls, np.zeros(2, bool), *sources, listed, places)
 
     def plan(self) -> tuple[float, float]:
         """The work of a sweep, and for how many sweeps that holds."""
         return self._sweep_work, math.inf
 
     def advance(self, sweeps: int, steps: int, records: Records) -> None:
-        advance_singly(self._dynamics, self._network, self._state, sweeps, steps, records)
+        advance_singly(self._dynamics, self._lists, self._state, sweeps, steps, records)
 
     def write_back(self) -> None:
         pass  # `signs` is the state itself
@@ -156,7 +156,8 @@ class WordGroup:
         if aid:
             before = self._word.spins.copy() if self._dynamics.floor else None
             fields = self._heat.scales[:, :1] * self._system.couplings.fields + self._system.uniform
-            flip_components(self._system.parts, fields, self._word.spins, self.in_use, self._word.generator)
+            components = self._system.component_lists
+            flip_components(components, fields, self._word.spins, self.in_use, self._word.generator)
             self._keep_floor(before)
             yield 30_000 + 30 * fields.size
         if aid == Aid.CLUSTER_FLIPS:

@@ -106,21 +106,19 @@ class Job:
         count = len(replicas.signs)
         spins = replicas.signs if count == self.replicas else replicas.signs[: self.replicas].copy()
         magnetization, size, energy, overlap = self._observables(outcome, equilibrated)
-        k = self.space.least if self.name == "kawasaki" else None
-        times, groups = self.age + outcome.times, replicas.labels[: self.replicas]
         return Samples(
-            spins,
-            self.graph.labels,
-            magnetization,
-            size,
-            energy,
-            overlap,
-            times,
-            equilibrated,
-            outcome.aids,
-            count,
-            groups,
-            k,
+            spins=spins,
+            labels=self.graph.labels,
+            magnetization=magnetization,
+            abs_magnetization=size,
+            energy=energy,
+            overlap=overlap,
+            times=self.age + outcome.times,
+            equilibrated=equilibrated,
+            aids=outcome.aids,
+            chains=count,
+            groups=replicas.labels[: self.replicas],
+            k=self.space.least if self.name == "kawasaki" else None,
         )
 
     def _observables(
@@ -128,7 +126,8 @@ class Job:
     ) -> tuple[Observable, Observable, Observable, Observable | None]:
         traces, times, n = outcome.traces, outcome.times, self.system.n
         chains, draws = traces.shape[1:]
-        every, first = int(times[-1] - times[0]) // max(draws - 1, 1), 0 if equilibrated else draws // 2
+        every = int(times[-1] - times[0]) // max(draws - 1, 1)
+        first = 0 if equilibrated else draws // 2
         shared = outcome.replicas.labels[-1] < chains - 1
 
         def observe(trace: NDArray[np.float64], resolution: float, rows: int) -> Observable:
@@ -136,12 +135,11 @@ class Job:
             return whole if rows == len(trace) else replace(whole, trace=trace[:rows].copy())
 
         eta = eta_of(n, traces[PLUS])
+        overlap = 1 - 2 / n * traces[APART, : chains - 1 : 2]
         step = 0 if self.space.least == self.space.most else 2
         return (
             observe(eta, step, self.replicas),
             observe(np.abs(eta), step, self.replicas),
             observe((traces[CUT] - self.graph.weights.sum()) / n, self.system.typical_weight, self.replicas),
-            observe(1 - 2 / n * traces[APART, : chains - 1 : 2], 2, self.replicas // 2)
-            if chains > 1
-            else None,
+            observe(overlap, 2, self.replicas // 2) if chains > 1 else None,
         )

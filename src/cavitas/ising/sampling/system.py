@@ -8,9 +8,9 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from cavitas.ising.adjacency import component_labels, edges_once
-from cavitas.ising.chains.clusters import Parts
+from cavitas.ising.chains.clusters import ComponentLists
 from cavitas.ising.chains.couplings import Couplings, couplings_of
-from cavitas.ising.chains.single_lane import Network
+from cavitas.ising.chains.single_lane import WeightedLists
 from cavitas.ising.chains.traces import Edges, edges_of
 from cavitas.ising.model import Model
 
@@ -64,10 +64,10 @@ class System:
         return edges_of(*edges_once(self.weights))
 
     @cached_property
-    def network(self) -> Network:
+    def weighted_lists(self) -> WeightedLists:
         weights = self.weights.data
         octets = weights.clip(-127, 127).astype(np.int8)
-        return Network(
+        return WeightedLists(
             self.weights.indptr.astype(np.uint32),
             self.weights.indices.astype(np.uint32),
             octets if (octets == weights).all() else weights,
@@ -82,10 +82,12 @@ class System:
         return component_labels(self.weights)
 
     @cached_property
-    def parts(self) -> Parts:
+    def component_lists(self) -> ComponentLists:
         joined = np.flatnonzero(np.diff(self.weights.indptr))
         sizes = np.unique_counts(self.components[joined]).counts
-        return Parts(np.append(0, sizes.cumsum()), joined[np.argsort(self.components[joined], kind="stable")])
+        return ComponentLists(
+            np.append(0, sizes.cumsum()), joined[np.argsort(self.components[joined], kind="stable")]
+        )
 
     @cached_property
     def bond_chances(self) -> NDArray[np.float64]:

@@ -50,7 +50,7 @@ def log_partition(
 ) -> Estimate[float]:
     """log Z over all states: exact where that is quick, and otherwise sampled with an error bar.
 
-    The arguments and errors are those of `landscape`. "bethe" and "loop" are predictions.
+    The arguments and errors are those of `landscape`, without `device`. "bethe" and "loop" are predictions.
     """
     graph, beta = checked_model(graph, beta)
     checks.choice("method", method, METHODS)
@@ -111,8 +111,8 @@ def marginals(
 ) -> Marginals:
     """The mean spin at each vertex: exact where that is quick, and otherwise sampled with error bars.
 
-    The arguments and errors are those of `landscape`, except that `tol` is 0.01 by default, and that the
-    only prediction is "bethe": the fixed point of `belief_propagation`, which is one phase.
+    The arguments and errors are those of `landscape`, without `device`. But `tol` is 0.01 by default, and
+    the only prediction is "bethe": the fixed point of `belief_propagation`, which is one phase.
     """
     graph, beta = checked_model(graph, beta)
     checks.choice("method", method, (*TRUE_METHODS, "bethe"))

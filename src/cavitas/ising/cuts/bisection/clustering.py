@@ -32,9 +32,8 @@ def coarsened(level: Coarsening, largest: float, rng: np.random.Generator) -> Co
     enough = 2 * level.problem.n / largest
     while (n := level.problem.n) > enough:
         lists, sizes = level.problem.lists, np.array(level.problem.sizes)
-        lists = lists._replace(
-            weights=lists.weights * rng.uniform(1, 1.01, len(lists.weights))
-        )  # breaks ties
+        tie_breakers = rng.uniform(1, 1.01, len(lists.weights))
+        lists = lists._replace(weights=lists.weights * tie_breakers)
         labels, order = np.arange(n, dtype=np.int32), _shuffled_blocks(n, rng)
         _propagate(lists, level.kinds, sizes, largest, order, labels, sizes.copy(), np.zeros(n))
         if (labels := renumbered(labels)).max() + 1 > _STALLED * n:

@@ -14,10 +14,8 @@ from cavitas.ising.cuts.problem import Problem, Sides, renumbered
 BAND_WORK, COARSENING_WORK = 6.0, 50.0  # for each entry
 
 _BAND_RADIUS, _NARROWEST_BAND = 3, 500  # in edges; in vertices
-_BAND_HEAT, _COARSE_HEAT = (
-    (0.4, 0.8),
-    (0.35, 1.0),
-)  # the ranges of the first temperature, over the order scale
+# The ranges of the first temperature, over the order scale.
+_BAND_HEAT, _COARSE_HEAT = (0.4, 0.8), (0.35, 1.0)
 _BAND_COLD = 0.3  # the same for the weak scale: a surface freezes before a glass would
 _MOST_RADIUS = 200
 _WIDE_BAND = 4.0  # times the root of the largest cluster: its vertices for each cut edge

@@ -123,7 +123,7 @@ class _Search:
         elif kind == _CROSS:
             other = pool[rng.integers(len(pool))].sides
             sides = self._refiner.by_clusters(sides, other, 2 * sweeps, self._end_of_step(end))
-        else:
+        elif kind == _POLISH:
             sweeps *= (_THOROUGH_SWEEPS / sweeps) ** rng.random()
         return self._keep(self._refiner.along_the_cut(sides, sweeps, self._end_of_step(end)))
 

@@ -31,7 +31,8 @@ def large_cuts(
         schedule = free_schedule(core) if core.n else None
         shared = Population(core, rng, Clock(1.0, stop))
 
-        def fill(batch: NDArray[np.bool_], later: int, rng: np.random.Generator) -> None:
+        def fill(index: int, rng: np.random.Generator) -> None:
+            batch, later = batches[index], len(batches) - 1 - index
             clock = Clock(seconds, stop, watch) if seconds else Clock(np.inf, stop)
             population, lanes, ranking = shared.twin(rng, clock), np.empty(0, np.uint16), range(SINGLE_LANES)
             if schedule:
@@ -43,7 +44,6 @@ def large_cuts(
             for row, lane in enumerate(sorted(ranking[: len(batch)])):
                 batch[row] = reduction.restore(descended(core, (lanes >> lane & 1).astype(np.bool_)), rng)
 
-        later = range(len(batches) - 1, -1, -1)
-        jobs = map(partial, [fill] * len(batches), batches, later, independent_generators(rng, len(batches)))
-        supervise("annealing", list(jobs), threads, stop)
+        generators = independent_generators(rng, len(batches))
+        supervise("annealing", [partial(fill, *job) for job in enumerate(generators)], threads, stop)
     return found

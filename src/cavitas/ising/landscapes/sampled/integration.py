@@ -22,6 +22,5 @@ class Integration(Ensemble):
     def excess(self) -> tuple[float, float]:
         """The estimate and its standard error."""
         random, ordered = self.measurements().moments[:, EXCESS].mean(axis=0).reshape(2, LANES)
-        return float((random + ordered).mean() / 2), float(
-            np.sqrt(((random - ordered) ** 2).sum()) / (2 * LANES)
-        )
+        stderr = np.sqrt(((random - ordered) ** 2).sum()) / (2 * LANES)
+        return float((random + ordered).mean() / 2), float(stderr)

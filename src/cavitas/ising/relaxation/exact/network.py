@@ -66,11 +66,8 @@ def build_network(log_weights: Floats, rule: Rule) -> Network:
 
     k = counts[states].astype(np.int64)
     room = len(states) * len(flips) + (int(k @ (n - k)) if rule.swaps else 0)
-    starts, targets, conductances = (
-        np.zeros(len(states) + 1, np.uint32),
-        np.empty(room, np.uint32),
-        np.empty(room),
-    )
+    starts = np.zeros(len(states) + 1, np.uint32)
+    targets, conductances = np.empty(room, np.uint32), np.empty(room)
     kernels.list_moves(
         n, states, index, law, flips, (1 - rule.swaps) / n, rule.swaps, starts, targets, conductances
     )
