@@ -160,3 +160,11 @@ def test_bad_requests_are_named(graph, beta, options, message):
 def test_one_state_has_no_gap():
     with pytest.raises(cv.InputError, match="only one state"):
         ising.spectral_gap(nx.path_graph(4), 1, dynamics="kawasaki", k=0)
+
+
+def test_mixing_takes_any_sequence_of_names_and_nothing_else():
+    result = ising.mixing(nx.path_graph(3), 1, dynamics=np.array(["plus", "even", "plus"]), curves=False)
+    assert list(result.gaps) == ["plus", "even"]
+    for bad in 5, [["plus"]]:
+        with pytest.raises(cv.InputError, match="dynamics must be one of"):
+            ising.mixing(nx.path_graph(3), 1, dynamics=bad)

@@ -1,7 +1,7 @@
 """`ising.spectral_gap`, `ising.total_variation` and `ising.mixing`: they check the request."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,6 +45,7 @@ def spectral_gap(
         InputError: An argument is invalid, or the chain has only one state.
         TooLarge: There are too many vertices or metastable wells, or the weights span more than e^650.
     """
+    checks.choice("dynamics", dynamics, DYNAMICS)
     chains = _checked_chains(graph, beta, field, [dynamics], eta, k)
     return gather("finding the gap", [chains.gap(dynamics)], 1)[0]
 
@@ -68,6 +69,7 @@ def total_variation(
             more than 1,024 states, at a limit on work.
     """
     graph, beta = checked_model(graph, beta)
+    checks.choice("dynamics", dynamics, DYNAMICS)
     if isinstance(start, str):
         checks.choice("start", start, ("uniform", "plus"))
     else:
@@ -98,11 +100,19 @@ def mixing(
     The arguments are those of `spectral_gap` and `total_variation`. By default every chain is included,
     except "even" under a field. Without `curves`, only gaps and bounds are computed.
     """
-    names = [dynamics] if isinstance(dynamics, str) else list(dict.fromkeys(dynamics or ()))
+    names = _checked_names(dynamics)
     sweeps, threads = _checked_sweeps(sweeps), checks.thread_count(threads)
     chains = _checked_chains(graph, beta, field, names, eta, k)
     names = names or [name for name in DYNAMICS if name != "even" or chains.symmetric]
     return chains.survey(names, bool(curves), sweeps, threads)
+
+
+def _checked_names(dynamics: Any) -> list[str]:
+    """Each once. None gives none."""
+    if dynamics is None:
+        return []
+    given = dynamics if np.iterable(dynamics) and not isinstance(dynamics, str) else [dynamics]
+    return list(dict.fromkeys(str(checks.choice("dynamics", name, DYNAMICS)) for name in given))
 
 
 def _checked_sweeps(sweeps: float | None) -> float | None:
@@ -114,8 +124,6 @@ def _checked_chains(
 ) -> "ExactChains":
     graph, beta = checked_model(graph, beta)
     check_enumerable(graph.n)
-    for name in names:
-        checks.choice("dynamics", name, DYNAMICS)
     k = chosen_k(graph.n, eta, k)
     if k is not None and names and "kawasaki" not in names:
         raise InputError("only kawasaki fixes the magnetization; leave out eta and k")
