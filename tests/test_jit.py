@@ -47,9 +47,11 @@ def run_kernel(folder, prelude="", **environment):
     return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stderr
 
 
-def test_each_processor_has_its_own_files_and_compiling_is_silent(tmp_path):
+def test_each_processor_has_its_own_files_and_compiling_is_silent(tmp_path, monkeypatch):
+    for name in "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES":
+        monkeypatch.delenv(name, raising=False)
     assert run_kernel(tmp_path) == run_kernel(tmp_path, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == ""
-    assert len(list(tmp_path.rglob("*.nbi"))) == (1 if numba.config.CPU_NAME == "generic" else 2)
+    assert len(list(tmp_path.rglob("*.nbi"))) == 2
 
 
 @pytest.mark.parametrize(

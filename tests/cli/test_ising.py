@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 from matplotlib.image import imread
 
 import cavitas as cv
+from cavitas.cli.terminal import progress_bar
 
 MAIN_JOB = "ising landscape --nodes 1000 --degree 10 --beta 0.32 --seed 1"
 
@@ -119,6 +121,14 @@ def test_ctrl_c_ends_a_run_that_shows_progress():
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
         assert b"cavitas: interrupted" in screen.read(4000)
+
+
+@pytest.mark.parametrize("is_terminal", [False, True])
+def test_notices_are_for_terminals(capsys, monkeypatch, is_terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    with progress_bar():
+        logging.getLogger("cavitas").info("Compiling")
+    assert ("Compiling" in capsys.readouterr().err) == is_terminal
 
 
 def test_a_private_file_stays_private(cavitas):
