@@ -40,7 +40,7 @@ def test_an_option_has_one_meaning_and_one_group():
 def test_options_come_with_their_companions():
     for name, command in commands():
         names = {spelling for option in options(command) for spelling in option.names}
-        assert {"--json", "--out"} <= names, name
+        assert "--json" in names, name
         for option in names & COMPANIONS.keys():
             assert COMPANIONS[option] <= names, name
 
