@@ -13,6 +13,7 @@ import numpy as np
 
 import cavitas as cv
 from benchmarks.harness import report
+from benchmarks.peers.beliefs import pgmax, pgmax_python
 
 # A spin glass, so that no run ends early by converging. Both programs damp by a half.
 BETA, DAMPING = 4.0, 0.5
@@ -30,25 +31,6 @@ def ours(graph: cv.Graph, fields: np.ndarray) -> Callable[[int], None]:
     return run
 
 
-def pgmax(graph: cv.Graph, fields: np.ndarray) -> Callable[[int], None]:
-    import jax
-    from pgmax import fgraph, fgroup, infer, vgroup
-
-    spins = vgroup.NDVarArray(num_states=2, shape=(graph.n,))
-    factors, variables = fgraph.FactorGraph(variable_groups=spins), spins.variables
-    pairs = [[variables[u], variables[v]] for u, v in graph.edges.tolist()]
-    potentials = BETA * graph.weights[:, None, None] * np.eye(2)
-    factors.add_factors(
-        fgroup.PairwiseFactorGroup(variables_for_factors=pairs, log_potential_matrix=potentials)
-    )
-    bp = infer.build_inferer(factors.bp_state, backend="bp")
-    arrays = bp.init(evidence_updates={spins: np.outer(fields, [-1, 1])})
-    compiled = jax.jit(bp.run, static_argnames=("num_iters", "damping", "temperature"))
-    return lambda iterations: jax.block_until_ready(
-        compiled(arrays, num_iters=iterations, damping=DAMPING, temperature=1.0)
-    )
-
-
 def measure(program: str, n: int, degree: int, iterations: int) -> None:
     """Prints millions of messages per second, the seconds of a whole job, and the peak gigabytes."""
     if hasattr(os, "sched_setaffinity"):
@@ -58,7 +40,7 @@ def measure(program: str, n: int, degree: int, iterations: int) -> None:
     graph, fields = cv.Graph(n, edges, rng.choice([-1, 1], len(edges))), 0.1 * rng.normal(size=n)
     del edges
     began = time.process_time()
-    run = {"ours": ours, "pgmax": pgmax}[program](graph, fields)
+    run = ours(graph, fields) if program == "ours" else pgmax(graph, BETA, fields, DAMPING)
     set_up = time.process_time() - began
 
     def seconds(count: int) -> float:
@@ -86,9 +68,7 @@ def in_new_process(python: str, *arguments: object) -> list[float]:
 def main() -> None:
     for case in CASES:
         rate, whole, peak = in_new_process(sys.executable, "ours", *case)
-        peer_rate, peer_whole, peer_peak = in_new_process(
-            os.environ.get("PGMAX_PYTHON", sys.executable), "pgmax", *case
-        )
+        peer_rate, peer_whole, peer_peak = in_new_process(pgmax_python(), "pgmax", *case)
         figures = f"{rate:.0f} million/s, pgmax {peer_rate:.0f}: {rate / peer_rate:.1f}x"
         report(f"n = {case[0]}, degree {case[1]}", figures, "5x" if case[0] == 10**4 else "3x")
         figures = f"{whole:.3g} s and {peak:.2f} GB, pgmax {peer_whole:.3g} s and {peer_peak:.2f} GB"

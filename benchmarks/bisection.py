@@ -1,8 +1,7 @@
 """Median bisections beside KaHIP strong at perfect balance, in its time or 1 s if that is more."""
 
-import time
+from functools import partial
 
-import kahip
 import networkx as nx
 import numpy as np
 
@@ -10,8 +9,9 @@ import cavitas as cv
 from benchmarks.cut_graphs import chosen, geometric, mesh, public
 from benchmarks.harness import report
 from benchmarks.max_cut import SEEDS, timed
+from benchmarks.peers.cuts import kahip_bisection
+from benchmarks.timing import once
 from cavitas import ising
-from cavitas.ising.cuts.solver import problem_of
 
 GRAPHS = public(
     "walshaw", *(f"{name}.graph" for name in ("add20", "data", "3elt", "uk", "add32", "4elt"))
@@ -25,21 +25,10 @@ GRAPHS = public(
 }
 
 
-def peer(graph: cv.Graph) -> tuple[float, float]:
-    """The median cut and time."""
-    lists = problem_of(graph, 1).adjacency
-    arguments = [[1] * graph.n, lists.indptr.tolist(), [1] * lists.nnz, lists.indices.tolist()]
-    runs = []
-    for seed in SEEDS:
-        began = time.perf_counter()
-        cut, _ = kahip.kaffpa(*arguments, 2, 0.0, True, seed, kahip.STRONG)
-        runs.append((cut, time.perf_counter() - began))
-    return tuple(np.median(runs, axis=0))
-
-
 def main() -> None:
     for name, graph in chosen(GRAPHS):
-        theirs, seconds = peer(graph)
+        peer = kahip_bisection(graph)
+        seconds, theirs = np.median([once(partial(peer, seed)) for seed in SEEDS], axis=0)
         (cut, taken), (brief, _) = (
             timed(ising.min_bisection, graph, t) for t in (max(seconds, 1), seconds / 2)
         )

@@ -1,35 +1,15 @@
 """Proved bounds on one core, beside passagemath's exact linear program, if SAGE_PYTHON is set."""
 
-import json
 import os
-import subprocess
 import time
-from fractions import Fraction
 
 from benchmarks.harness import mean_seconds, report, run_command
+from benchmarks.peers.delsarte import passagemath_delsarte
 from cavitas import hamming
 from cavitas.hamming.proved.api import _by_shortening
 from cavitas.hamming.proved.delsarte import delsarte
 
-_PEER = """
-import json, sys, time
-import passagemath_flint, passagemath_modules, passagemath_polyhedra
-from sage.coding.delsarte_bounds import delsarte_bound_hamming_space as bound
-from sage.rings.integer import Integer
-
-bound(Integer(7), Integer(3), Integer(2))
-for n, d in json.loads(sys.argv[1]):
-    began = time.perf_counter()
-    print(bound(Integer(n), Integer(d), Integer(2)), time.perf_counter() - began)
-"""
 _SHARED = (24, 8), (41, 7), (64, 12), (100, 20), (90, 31)
-
-
-def peer(sizes):
-    """Its optimum and seconds for each size."""
-    command = [os.environ["SAGE_PYTHON"], "-c", _PEER, json.dumps(sizes)]
-    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    return [(Fraction(value), float(seconds)) for value, seconds in map(str.split, lines)]
 
 
 def cold_seconds(job, repeats=3):
@@ -40,14 +20,13 @@ def cold_seconds(job, repeats=3):
 
 def main() -> None:
     hamming.bounds(7, 3)
-    theirs = dict(zip(_SHARED, peer(_SHARED), strict=True)) if "SAGE_PYTHON" in os.environ else {}
     for n, d in (*_SHARED, (256, 50), (256, 16), (320, 20)):
         repeats = 3 if n < 200 else 1
         alone = cold_seconds(lambda n=n, d=d: delsarte(n + d % 2, d + d % 2, False), repeats)
         every = cold_seconds(lambda n=n, d=d: hamming.bounds(n, d), repeats)
         figures = f"Delsarte {alone:.4f} s, every bound {every:.4f} s"
-        if (n, d) in theirs:
-            optimum, seconds = theirs[n, d]
+        if (n, d) in _SHARED and "SAGE_PYTHON" in os.environ:
+            seconds, (optimum,) = passagemath_delsarte([(n, d)])
             assert hamming.bounds(n, d).certificates["delsarte"].verify() == optimum
             figures += f", passagemath {seconds:.3f} s: {seconds / alone:.0f}x, {seconds / every:.0f}x"
         report(str((n, d)), figures, "10x" if n == 100 else "")

@@ -5,24 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.baselines.codes import numpy_distance, packed
 from benchmarks.harness import mean_seconds, report, run_command
 from cavitas import hamming
 
 _BLOCKS = (8, 4096), (32, 2048), (16, 16384), (128, 1024)
-
-
-def numpy_distance(words, rows, columns):
-    """Of 64-bit words, with no allocation in the inner loop."""
-    sums, counts, least = np.empty((rows, columns), np.uint64), np.empty((rows, columns), np.uint8), 64
-    for start in range(0, len(words), rows):
-        band = words[start : start + rows, None]
-        least = min(least, np.bitwise_count(band ^ band.T)[np.triu_indices(len(band), 1)].min(initial=64))
-        for first in range(0, start, columns):
-            others = words[first : min(first + columns, start)]
-            used = np.s_[: len(band), : len(others)]
-            np.bitwise_xor(band, others, out=sums[used])
-            least = min(least, np.bitwise_count(sums[used], out=counts[used]).min())
-    return least
 
 
 def random_words(size, length):
@@ -36,7 +23,7 @@ def our_seconds(bits, repeats=1):
 def beside_numpy(size, goal=""):
     """NumPy is granted the best of several shapes of block."""
     bits, found = random_words(size, 64), []
-    words = np.packbits(bits, axis=1).view(np.uint64).ravel()
+    words = packed(bits)
     block = min(
         _BLOCKS, key=lambda shape: mean_seconds(lambda _: numpy_distance(words[:30_000], *shape), [0])
     )

@@ -7,7 +7,7 @@ from dwave.samplers import SimulatedAnnealingSampler
 
 import cavitas as cv
 from benchmarks.harness import report
-from benchmarks.max_cut import model_of
+from benchmarks.peers.samplers import model_of
 from cavitas.dimod import CavitasSampler
 from tests.ising.cuts.checking import torus
 from tests.support import gaussian

@@ -1,23 +1,19 @@
 """Exact log Z and landscapes of cubic graphs beside cotengra and dwave-samplers, search included."""
 
 import time
-import warnings
 from collections.abc import Callable
 from functools import partial
 
-import cotengra
-import dimod
 import numpy as np
-from dwave.samplers import TreeDecompositionSampler
 
 import cavitas as cv
 from benchmarks.harness import report
+from benchmarks.peers.sums import cotengra_log_z, dwave_log_z
 
 BETA = 0.6
 GRAPHS = {100: 40, 140: 5, 180: 3}
 # cotengra is granted the best of these searches for each graph: a greedy one, or so many trials of KaHyPar.
 TRIALS = {100: (0, 1), 140: (0, 2, 8), 180: (8, 32)}
-WIDEST = 28  # a tree with larger tensors is not contracted
 
 
 def timed(job: Callable[[], float | None]) -> tuple[float, float | None]:
@@ -34,32 +30,8 @@ def our_landscape(graph: cv.Graph) -> float:
     return cv.ising.landscape(graph, BETA, method="exact", threads=1).log_partition().value
 
 
-def with_cotengra(graph: cv.Graph, trials: int) -> float | None:
-    inputs = [tuple(map(cotengra.get_symbol, edge)) for edge in graph.edges.tolist()]
-    sizes = {cotengra.get_symbol(vertex): 2 for vertex in range(graph.n)}
-    if trials:
-        search = cotengra.HyperOptimizer(
-            methods=["kahypar"], max_repeats=trials, parallel=False, optlib="random"
-        )
-        tree = search.search(inputs, (), sizes)
-    else:
-        tree = cotengra.array_contract_tree(inputs, (), sizes, optimize="greedy")
-    if tree.contraction_width() > WIDEST:
-        return None
-    return float(np.log(tree.contract([np.exp(BETA * np.eye(2))] * len(inputs))))
-
-
-def with_dwave(graph: cv.Graph) -> float | None:
-    model = dimod.BinaryQuadraticModel.from_ising({}, dict.fromkeys(map(tuple, graph.edges.tolist()), -0.5))
-    try:
-        samples = TreeDecompositionSampler().sample(model, beta=BETA, num_reads=1, marginals=False)
-    except ValueError:  # the treewidth that it finds is past its limit
-        return None
-    return samples.info["log_partition_function"] + BETA * len(graph.edges) / 2
-
-
 def main() -> None:
-    warnings.simplefilter("ignore", UserWarning)
+    with_cotengra, with_dwave = partial(cotengra_log_z, beta=BETA), partial(dwave_log_z, beta=BETA)
     warm_up = cv.random_regular(100, 3, rng=0)
     for job in (
         ours,

@@ -3,8 +3,9 @@
 import numpy as np
 
 import cavitas as cv
+from benchmarks.baselines.arrays import neighbour_table
+from benchmarks.baselines.kawasaki import ratio_samples
 from benchmarks.harness import mean_seconds, report
-from benchmarks.scalar_kawasaki import neighbour_table, ratio_samples
 from cavitas.ising.chains.couplings import couplings_of
 from cavitas.ising.chains.ladder import SWEEPS_PER_ROUND
 from cavitas.ising.landscapes.sampled.ensemble import Ensemble

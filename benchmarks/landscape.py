@@ -1,26 +1,8 @@
 """Time to a landscape with stderr 0.01."""
 
-import time
-
-import numpy as np
-
 import cavitas as cv
+from benchmarks.baselines.kawasaki import scalar_landscape
 from benchmarks.harness import mean_seconds, report, run_command
-from benchmarks.scalar_kawasaki import neighbour_table, ratio_samples
-
-
-def scalar_seconds(graph: cv.Graph, beta: float) -> float:
-    """Extrapolated from short runs. It is granted symmetry, the best split over k, and free burn-in."""
-    table, rng, batches, batch = neighbour_table(graph), np.random.default_rng(0), 100, 20
-    ratio_samples(table, beta, 1, 1, rng)
-    roots = []
-    for k in ((np.arange(25) + 0.5) * graph.n / 50).astype(int):
-        began = time.perf_counter()
-        samples = ratio_samples(table, beta, k, (batches + 5) * batch, rng)
-        seconds = (time.perf_counter() - began) / (batches + 5)
-        means = samples.reshape(-1, batch).mean(axis=1)[5:]
-        roots.append(np.sqrt(seconds * means.var(ddof=1)) / means.mean())
-    return (np.mean(roots) * graph.n / 2 / 0.01) ** 2
 
 
 def our_seconds(graph: cv.Graph, beta: float, runs: int, threads: int = 1) -> float:
@@ -33,7 +15,7 @@ def main() -> None:
     one, two, scalar = (
         our_seconds(graph, 0.32, 20),
         our_seconds(graph, 0.32, 20, 2),
-        scalar_seconds(graph, 0.32),
+        scalar_landscape(graph, 0.32).seconds,
     )
     report(
         "n = 1000, degree 10, beta 0.32", f"{one:.3f} s, scalar {scalar:.0f} s: {scalar / one:.0f}x", "300x"
@@ -47,7 +29,7 @@ def main() -> None:
     )
     for n, degree, beta in (1000, 3, 1.0), (2000, 6, 0.45), (500, 4, -0.6):
         other = cv.random_regular(n, degree, rng=9)
-        ours, scalar = our_seconds(other, beta, 3), scalar_seconds(other, beta)
+        ours, scalar = our_seconds(other, beta, 3), scalar_landscape(other, beta).seconds
         report(
             f"n = {n}, degree {degree}, beta {beta}",
             f"{ours:.3f} s, scalar {scalar:.0f} s: {scalar / ours:.0f}x",

@@ -2,13 +2,12 @@
 
 import time
 
-import dimod
 import numpy as np
-from dwave.samplers import SimulatedAnnealingSampler
 
 import cavitas as cv
 from benchmarks.cut_graphs import chosen, complete, public, two_planar
 from benchmarks.harness import mean_seconds, report
+from benchmarks.peers.cuts import dwave_max_cut
 from cavitas import ising
 from tests.ising.cuts.checking import torus
 from tests.support import gaussian, signed
@@ -25,20 +24,15 @@ GRAPHS = public("gset", *(f"G{number}.txt" for number in (1, 11, 14, 22, 43, 55,
 SEEDS, PEER_SECONDS = range(3), 5.0
 
 
-def model_of(graph: cv.Graph) -> dimod.BQM:
-    return dimod.BQM.from_numpy_vectors(np.zeros(graph.n), (*graph.edges.T, graph.weights), 0.0, "SPIN")
-
-
 def peer(graph: cv.Graph) -> tuple[float, int]:
     """The median cut, with the number of reads that did best on the first seed. Setting up is free."""
-    model, sample = model_of(graph), SimulatedAnnealingSampler().sample
+    anneal = dwave_max_cut(graph)
     trial = max(300, 40_000_000 // (graph.n + len(graph.edges) // 10))
-    set_up = mean_seconds(lambda seed: sample(model, num_sweeps=1, seed=seed), [0])
-    sweeps = PEER_SECONDS * trial / (mean_seconds(lambda _: sample(model, num_sweeps=trial), [0]) - set_up)
+    set_up = mean_seconds(lambda seed: anneal(seed, sweeps=1), [0])
+    sweeps = PEER_SECONDS * trial / (mean_seconds(lambda seed: anneal(seed, sweeps=trial), [0]) - set_up)
 
     def cut(reads: int, seed: int) -> float:
-        energy = sample(model, num_reads=reads, num_sweeps=int(sweeps / reads), seed=seed).first.energy
-        return (graph.weights.sum() - energy) / 2
+        return anneal(seed, reads, int(sweeps / reads))
 
     first, reads = max((cut(reads, SEEDS[0]), reads) for reads in (1, 8, 64))
     return float(np.median([first, *(cut(reads, seed) for seed in SEEDS[1:])])), reads

@@ -12,11 +12,13 @@ import networkx as nx
 import numpy as np
 
 import cavitas as cv
-from benchmarks import sampler_peers as peers
 from benchmarks.harness import mean_seconds, report, run_command
+from benchmarks.peers import samplers
+from benchmarks.timing import once
 from cavitas import ising
 
 MODELS = (3, 1.0), (10, 0.2)  # degree and beta, each just above the critical temperature
+PEER_UPDATES = 20_000_000  # in a peer's longer run
 
 
 @contextmanager
@@ -47,10 +49,22 @@ def compare(what: str, ours: float, rates: dict[str, float], goal: str = "") -> 
     report(what, f"{ours / 1e6:,.0f}/us; {others}: {ours / max(rates.values()):.1f}x", goal)
 
 
+def peer_rate(run: samplers.Run, n: int) -> float:
+    """From the difference between runs of two lengths, so that set-up is not counted."""
+    sweeps = max(10, PEER_UPDATES // n)
+    seconds = [once(partial(run, length)).seconds for length in (sweeps // 10, sweeps) * 2]  # two may compile
+    return n * (sweeps - sweeps // 10) / (min(seconds[1::2]) - min(seconds[::2]))
+
+
+def dwave_rate(graph: cv.Graph, beta: float, random_order: bool = False) -> float:
+    runs = (samplers.dwave(graph, beta, rule, random_order) for rule in ("Metropolis", "Gibbs"))
+    return max(peer_rate(run, graph.n) for run in runs)
+
+
 def peer_rates(graph: cv.Graph, beta: float, chains: int = 32) -> tuple[dict[str, float], dict[str, float]]:
     """Of one chain; and with thrml running many."""
-    one, many = peers.thrml(graph, beta, (1, chains))
-    scalar = {"dwave": peers.dwave(graph, beta), "openjij": peers.openjij(graph, beta)}
+    one, many = map(peer_rate, samplers.thrml(graph, beta, (1, chains)), (graph.n, graph.n * chains))
+    scalar = {"dwave": dwave_rate(graph, beta), "openjij": peer_rate(samplers.openjij(graph, beta), graph.n)}
     return scalar | {"thrml": one}, scalar | {"thrml": max(one, many)}
 
 
@@ -58,7 +72,7 @@ def regular(n: int, degree: int, beta: float) -> None:
     graph, name, is_large = cv.random_regular(n, degree, rng=7), f"n = {n:.0e}, degree {degree}", n > 10**5
     sweeps = max(200, 2 * 10**7 // n)
     single, many = peer_rates(graph, beta, 4 if is_large else 32)
-    shuffled = {"dwave, random": peers.dwave(graph, beta, random_order=True)}
+    shuffled = {"dwave, random": dwave_rate(graph, beta, random_order=True)}
     goal = {10**4: "100x", 10**6: "50x"}.get(n, "")
     compare(f"{name}, 512 replicas", our_rate(graph, beta, 512, sweeps), many, goal)
     compare("  random sites", our_rate(graph, beta, 512, sweeps, "random"), shuffled, "100x" * (n == 10**4))

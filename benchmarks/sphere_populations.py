@@ -3,26 +3,10 @@
 import time
 
 import numpy as np
-from numpy.typing import NDArray
 
+from benchmarks.baselines.spheres import numpy_population
 from benchmarks.harness import mean_seconds, report
 from cavitas import hamming
-
-
-def numpy_population(
-    length: int, distance: int, spheres: int, members: int, seed: int
-) -> NDArray[np.float64]:
-    """ln Z_1 .. ln Z_spheres: resample by free volume, then add a sphere on a uniform free point."""
-    rng, points = np.random.default_rng(seed), np.arange(1 << length)
-    clear = np.bitwise_count(points[:, None] ^ points) >= distance
-    free, logs = np.ones((members, len(points)), bool), []
-    for _ in range(spheres):
-        volumes = free.sum(axis=1)
-        logs.append(np.log(volumes.mean()))
-        parents = rng.choice(members, members, p=volumes / volumes.sum())
-        free, ranks = free[parents], rng.integers(volumes[parents])
-        free &= clear[(free.cumsum(axis=1, dtype=np.uint8) > ranks[:, None].astype(np.uint8)).argmax(axis=1)]
-    return np.cumsum(logs)
 
 
 def main() -> None:

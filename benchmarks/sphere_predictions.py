@@ -1,28 +1,11 @@
 """The naive chain's table beside plain Python, and the closed forms at length 10,000, on one core."""
 
-import itertools
-import math
 import time
 from functools import partial
 
+from benchmarks.baselines.geometry import python_table
 from benchmarks.harness import mean_seconds, report, run_command
 from cavitas import hamming
-
-
-def python_table(length: int, distance: int) -> dict[tuple[int, int, int], int]:
-    """Triple overlaps of all triangles, up to order: three loops, and a prefix sum on the fourth block."""
-    choose = [[math.comb(n, k) for k in range(n + 1)] for n in range(length + 1)]
-    sums = [list(itertools.accumulate(row)) for row in choose]
-    table = {}
-    for x, y, z in itertools.combinations_with_replacement(range(length + 1), 3):
-        if x + y >= distance and x + y + z <= length:
-            rest, total = length - x - y - z, 0
-            for i, j, k in itertools.product(range(x + 1), range(y + 1), range(z + 1)):
-                room = distance - 1 - max(x - i + j + k, y - j + i + k, z - k + i + j)
-                if room >= 0:
-                    total += choose[x][i] * choose[y][j] * choose[z][k] * sums[rest][min(room, rest)]
-            table[x, y, z] = total
-    return table
 
 
 def chain_entropy(length: int, distance: int, _seed: int) -> float:
