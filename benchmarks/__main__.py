@@ -1,4 +1,7 @@
-"""Runs the named benchmarks, or all of them: `python -m benchmarks [NAME ...]`."""
+"""Runs the named benchmarks, or all of them: `python -m benchmarks [NAME ...]`.
+
+`python -m benchmarks everything` stands apart, and has options of its own.
+"""
 
 import importlib
 import sys
@@ -39,6 +42,11 @@ NAMES = (
     "code_reach",
     "studies",
 )
+
+if sys.argv[1:2] == ["everything"]:
+    from benchmarks.everything.command import main
+
+    sys.exit(main(sys.argv[2:]))
 
 print(machine())
 for name in sys.argv[1:] or NAMES:
