@@ -28,7 +28,7 @@ def measure(degree: int, n: int, index: int) -> Record:
     rng = np.random.default_rng([degree, n, index])
     graph = cv.configuration_model(n, degree, rng=rng)
     annealed = np.array([ising.RegularTree(degree, beta).annealed_log_z(n, n // 2) for beta in betas(degree)])
-    full, hurried = (anneal(graph, degree, share * 3 * n / degree, rng) for share in (1, 1 / 4))
+    full, hurried = (anneal(graph, degree, share * n / degree, rng) for share in (1, 1 / 4))
     record = {
         "gap": annealed - _pooled(full),
         "stderr": full.std(axis=1, ddof=1) / math.sqrt(POPULATIONS),

@@ -1,0 +1,88 @@
+"""An exhibit as a picture, two columns of a journal wide."""
+
+import io
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
+
+from cavitas.figures.exhibit import Exhibit, Panel, Series, panel_letter
+from cavitas.plots.style import MARK
+
+_STYLE: dict[Any, Any] = {
+    "font.family": "STIXGeneral",  # it comes with Matplotlib
+    "mathtext.fontset": "stix",
+    "font.size": 10,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "legend.fontsize": 8.5,
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "pdf.fonttype": 42,  # journals refuse Type 3
+    "savefig.dpi": 300,
+    "svg.hashsalt": "cavitas",
+}
+# Without dates, a seed fixes every byte.
+_METADATA: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "png": {}, "svg": {"Date": None}}
+_WIDTH, _HEIGHT, _LEGEND_ROW = 7.0, 2.7, 0.17  # inches
+
+
+def pictures(exhibit: Exhibit) -> dict[str, bytes]:
+    """By format."""
+    files = {}
+    with matplotlib.rc_context(_STYLE):
+        figure = _figure(exhibit)
+        for kind, metadata in _METADATA.items():
+            figure.savefig(file := io.BytesIO(), format=kind, metadata=metadata)
+            files[kind] = file.getvalue()
+    return files
+
+
+def _figure(exhibit: Exhibit) -> Figure:
+    """Panels side by side, each above its legend."""
+    legend_height = _LEGEND_ROW * max(len(panel.series) for panel in exhibit.panels)
+    figure = Figure(figsize=(_WIDTH, _HEIGHT + legend_height), layout="constrained")
+    grid = figure.subplots(
+        2, len(exhibit.panels), height_ratios=(_HEIGHT - 0.6, legend_height), squeeze=False
+    )
+    for number, (panel, axes, below) in enumerate(zip(exhibit.panels, *grid, strict=True)):
+        axes.set_title(f"({panel_letter(number)}) {panel.title}", loc="left")
+        handles = [_draw(axes, series) for series in panel.series]
+        _frame(axes, panel)
+        below.set_axis_off()
+        legend = below.legend(handles=handles, loc="upper left", borderaxespad=0, labelspacing=0.3)
+        legend.set_in_layout(False)
+    return figure
+
+
+def _draw(axes: Axes, series: Series) -> Any:
+    """With bars of two standard errors."""
+    bars = None if series.stderr is None else 2 * np.asarray(series.stderr)
+    return axes.errorbar(
+        series.x,
+        series.y,
+        bars,
+        fmt=series.style,
+        color=series.colour,
+        markerfacecolor="white" if series.hollow else series.colour,
+        elinewidth=0.8,
+        label=series.label,
+    )
+
+
+def _frame(axes: Axes, panel: Panel) -> None:
+    axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
+    for name in panel.log:
+        axes.set(**{f"{name}scale": "log"})
+        getattr(axes, f"{name}axis").set_minor_formatter(NullFormatter())
+    for place, label in panel.marks:
+        axes.axvline(place, color=MARK, linestyle=":", linewidth=0.7, zorder=0)
+        axes.annotate(
+            label, (place, 0), (2, 4), xycoords=axes.get_xaxis_transform(), textcoords="offset points"
+        )
