@@ -14,6 +14,14 @@ import cavitas as cv
 from cavitas import ising
 from examples.records import Record
 
+DEGREES = 3, 10
+GRAPHS = {64: 256, 128: 256, 256: 192, 512: 128, 1024: 64, 2048: 32}  # of each size
+TASKS = [
+    {"degree": degree, "n": n, "index": index}
+    for n, count in GRAPHS.items()
+    for degree in DEGREES
+    for index in range(count)
+]
 TENTHS = np.arange(6, 16)  # of beta_r, at which the gap is kept
 POPULATIONS, REPLICAS = 4, 512
 _MOST_EXACT_EDGES = 100

@@ -1,7 +1,7 @@
 """How long Glauber dynamics from a uniform start takes to look like equilibrium, on one graph.
 
 The distance is Kolmogorov's, between the laws of |eta| or of the energy, whichever is larger. Total variation
-is at least that, so the time at which it falls to 1/4 is a lower bound on the mixing time, up to sampling noise.
+is at least that, so the time at which it falls to 1/4 is a lower bound on the mixing time, up to noise.
 """
 
 import numpy as np
@@ -11,6 +11,17 @@ import cavitas as cv
 from cavitas import ising
 from examples.records import Record
 
+DEGREES = 3, 10
+PLACES = -0.5, 0, 0.25, 0.5, 0.75, 1, 2  # see `beta_at`
+GRAPHS = {16: 16, 256: 16, 1024: 16, 4096: 16, 16384: 8, 65536: 6, 262144: 4}  # of each size
+TASKS = [
+    {"degree": degree, "place": place, "n": n, "index": index}
+    for n, count in GRAPHS.items()
+    for index in range(count)
+    for degree in DEGREES
+    for place in PLACES
+    if place or n <= 16384  # critical graphs are slow
+]
 LEVEL, REPLICAS, MOST_SWEEPS = 0.25, 1024, 4096
 _OBSERVABLES = "abs_magnetization", "energy"
 _MOST_EXACT_VERTICES = 16
@@ -57,7 +68,7 @@ def _arrival(graph: cv.Graph, beta: float, equilibrium: ising.Samples, rng: np.r
 
 
 def kolmogorov(trace: NDArray[np.float64], reference: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For each draw of trace[replica, draw], the largest difference from the sorted reference's distribution."""
+    """For each draw of trace[replica, draw], its distance from the law of the sorted reference."""
     values, ranks = np.sort(trace, axis=0), np.arange(len(trace))[:, None]
     at_most, below = (np.searchsorted(reference, values, side) / len(reference) for side in ("right", "left"))
     return np.maximum((ranks + 1) / len(trace) - at_most, below - ranks / len(trace)).max(axis=0)

@@ -19,8 +19,8 @@ PAPERS = (
     Paper(
         "Ising",
         "Fixed-magnetization Ising on random graphs up to reconstruction",
-        "A state weighs exp(β × monochromatic edges), so the physicist's coupling is J = β/2. Z_k is the weight "
-        "of the states with k plus spins among n, and η = 2k/n − 1. Graphs are random and d-regular.",
+        "A state weighs exp(β × monochromatic edges), so the physicist's coupling is J = β/2. Z_k is the "
+        "weight of the states with k plus spins among n, and η = 2k/n − 1. Graphs are random and d-regular.",
         {
             "ising-figure-1": curves.figure_1,
             "ising-figure-2": curves.figure_2,

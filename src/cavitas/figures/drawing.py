@@ -30,7 +30,7 @@ _STYLE: dict[Any, Any] = {
 }
 # Without dates, a seed fixes every byte.
 _METADATA: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "png": {}, "svg": {"Date": None}}
-_WIDTH, _HEIGHT, _LEGEND_ROW = 7.0, 2.7, 0.17  # inches
+_WIDTH, _HEIGHT, _MARGINS, _LEGEND_ROW = 7.0, 2.7, 0.6, 0.17  # inches
 
 
 def pictures(exhibit: Exhibit) -> dict[str, bytes]:
@@ -45,32 +45,38 @@ def pictures(exhibit: Exhibit) -> dict[str, bytes]:
 
 
 def _figure(exhibit: Exhibit) -> Figure:
-    """Panels side by side, each above its legend."""
-    legend_height = _LEGEND_ROW * max(len(panel.series) for panel in exhibit.panels)
-    figure = Figure(figsize=(_WIDTH, _HEIGHT + legend_height), layout="constrained")
-    grid = figure.subplots(
-        2, len(exhibit.panels), height_ratios=(_HEIGHT - 0.6, legend_height), squeeze=False
+    """Panels side by side, each above its legend. A lone panel has its legend beside it."""
+    count, rows = len(exhibit.panels), max(len(panel.series) for panel in exhibit.panels)
+    figure = Figure(
+        figsize=(_WIDTH, _HEIGHT + _LEGEND_ROW * (rows if count > 1 else 3)), layout="constrained"
     )
-    for number, (panel, axes, below) in enumerate(zip(exhibit.panels, *grid, strict=True)):
-        axes.set_title(f"({panel_letter(number)}) {panel.title}", loc="left")
+    if count > 1:
+        heights = _HEIGHT - _MARGINS, _LEGEND_ROW * rows
+        grid = figure.subplots(2, count, height_ratios=heights, gridspec_kw={"wspace": 0.06})
+    else:
+        grid = figure.subplots(1, 2, width_ratios=(2.6, 1))[:, None]
+    for number, (panel, axes, aside) in enumerate(zip(exhibit.panels, *grid, strict=True)):
+        axes.set_title(f"({panel_letter(number)}) " * (count > 1) + panel.title, loc="left")
         handles = [_draw(axes, series) for series in panel.series]
         _frame(axes, panel)
-        below.set_axis_off()
-        legend = below.legend(handles=handles, loc="upper left", borderaxespad=0, labelspacing=0.3)
+        aside.set_axis_off()
+        legend = aside.legend(handles=handles, loc="upper left", borderaxespad=0, labelspacing=0.3)
         legend.set_in_layout(False)
     return figure
 
 
 def _draw(axes: Axes, series: Series) -> Any:
     """With bars of two standard errors."""
-    bars = None if series.stderr is None else 2 * np.asarray(series.stderr)
+    bars = (
+        2 * np.asarray(series.stderr) if series.standing == "sampled" and series.stderr is not None else None
+    )
     return axes.errorbar(
         series.x,
         series.y,
         bars,
-        fmt=series.style,
-        color=series.colour,
-        markerfacecolor="white" if series.hollow else series.colour,
+        fmt=series.pen.style,
+        color=series.pen.colour,
+        markerfacecolor="white" if series.pen.hollow else series.pen.colour,
         elinewidth=0.8,
         label=series.label,
     )
@@ -78,6 +84,8 @@ def _draw(axes: Axes, series: Series) -> Any:
 
 def _frame(axes: Axes, panel: Panel) -> None:
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
+    if all(np.asarray(series.x).dtype.kind == "i" for series in panel.series):
+        axes.locator_params("x", integer=True)
     for name in panel.log:
         axes.set(**{f"{name}scale": "log"})
         getattr(axes, f"{name}axis").set_minor_formatter(NullFormatter())

@@ -8,6 +8,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cavitas.estimate import Estimate
+
 Standing = Literal["exact", "sampled", "prediction", "bound"]
 
 
@@ -24,18 +26,31 @@ class Setting(NamedTuple):
         return {"rng": self.rng, "threads": self.threads}
 
 
+class Pen(NamedTuple):
+    colour: str
+    style: str = "-"  # as Matplotlib's format strings
+    hollow: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     """Points, or a line through them. Text between dollar signs is mathematics."""
 
     label: str
-    standing: Standing
     x: ArrayLike
     y: ArrayLike
+    pen: Pen
+    standing: Standing = "prediction"
     stderr: ArrayLike | None = None
-    colour: str = "black"
-    style: str = "-"  # as Matplotlib's format strings
-    hollow: bool = False
+
+
+def measured(label: str, x: ArrayLike, y: ArrayLike, stderr: ArrayLike, pen: Pen) -> Series:
+    return Series(label, x, y, pen, "sampled" if np.any(stderr) else "exact", stderr)
+
+
+def of_estimates(label: str, x: ArrayLike, estimates: Sequence[Estimate[float]], pen: Pen) -> Series:
+    values, errors = np.array([(estimate.value, estimate.stderr) for estimate in estimates]).T
+    return measured(label, x, values, errors, pen)
 
 
 @dataclass(frozen=True, eq=False)

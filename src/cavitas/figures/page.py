@@ -16,7 +16,8 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: white; max
 h2 { margin-top: 3rem; border-bottom: 2px solid; } h3 { margin-top: 2.5rem; }
 img { width: 100%; } a { color: #005a8c; } small { display: block; color: #555; }
 table { border-collapse: collapse; width: 100%; }
-th, td { text-align: left; vertical-align: top; padding: .35rem .6rem .35rem 0; border-bottom: 1px solid #ccc; }
+th, td { text-align: left; vertical-align: top; padding: .35rem .6rem .35rem 0;
+  border-bottom: 1px solid #ccc; }
 .agrees { color: #00694d; } .not { color: #b34700; font-weight: bold; }
 @media print { section { break-inside: avoid; } }
 """
@@ -45,8 +46,8 @@ def page(exhibits: Mapping[str, Exhibit], files: Mapping[str, bytes], seed: int,
 <link rel="icon" href="data:,">
 <style>{_STYLE}</style>
 <h1>Two papers, checked by Cavitas</h1>
-<p>Made by Cavitas {__version__} with <code>{command}</code>. Bars show two standard errors, and ± is followed by
-one. The papers state limits, and these runs are finite: agreement is evidence, and no proof.</p>
+<p>Made by Cavitas {__version__} with <code>{command}</code>. Bars show two standard errors, and ±
+is followed by one. The papers state limits, and these runs are finite: agreement is evidence, not proof.</p>
 <table><tr><th>Paper<th>Exhibit<th>Outcome{contents}</table>
 {chapters}</html>
 """
@@ -68,8 +69,8 @@ def _section(name: str, exhibit: Exhibit, files: Mapping[str, bytes]) -> str:
 
 def _row(check: Check) -> str:
     return (
-        f"<tr><td>{escape(check.expected)}<td>{escape(check.measured)}<small>Test: {escape(check.test)}</small>"
-        f"<td>{_verdict('agrees' if check.agrees else 'disagrees')}"
+        f"<tr><td>{escape(check.expected)}<td>{escape(check.measured)}"
+        f"<small>Test: {escape(check.test)}</small><td>{_verdict('agrees' if check.agrees else 'disagrees')}"
     )
 
 

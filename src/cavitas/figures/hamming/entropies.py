@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cavitas import hamming
-from cavitas.figures.exhibit import Check, Exhibit, Panel, Series, Setting
+from cavitas.figures.exhibit import Check, Exhibit, Panel, Pen, Series, Setting, measured
 from cavitas.figures.hamming.geometry import COLOURS, MARKERS
 from cavitas.plots.style import MARK, PREDICTION, SECOND_PREDICTION, TRUTH
 
@@ -24,8 +24,8 @@ def exact_chain(setting: Setting) -> Exhibit:
         misses.append(np.abs(solved - counted.value[1:]).max())
         beyond.append(hamming.chain_bp(*space, sizes[-1] + 1).entropy)
         series += [
-            Series(f"${space}$, counted", "exact", sizes, counted.value[1:], None, colour),
-            Series(f"${space}$, from the messages", "exact", sizes, solved, None, colour, marker, True),
+            Series(f"${space}$, counted", sizes, counted.value[1:], Pen(colour), "exact"),
+            Series(f"${space}$, by messages", sizes, solved, Pen(colour, marker, hollow=True), "exact"),
         ]
     return Exhibit(
         "The chain equations give the exact entropy",
@@ -50,17 +50,18 @@ def exact_chain(setting: Setting) -> Exhibit:
 
 
 def naive_chain(setting: Setting) -> Exhibit:
-    sampled = (12, 5, 12) if setting.quick else (16, 5, 120)
+    sampled = (12, 5, 12) if setting.quick else (16, 5, None)
     comparisons = {
         (7, 3): hamming.compare_entropies(7, 3),
         sampled[:2]: hamming.compare_entropies(*sampled, tol=0.1, **setting.effort),
     }
     panels = [
-        Panel(_SPHERES, _ENTROPY, _curves(each), title=f"${space}$") for space, each in comparisons.items()
+        Panel(_SPHERES, _ENTROPY, _curves(each), title=f"$(n, d) = {space}$")
+        for space, each in comparisons.items()
     ]
     lengths = range(10, 71, 10)
     gaps = [_relative_gap(length, length // 5) for length in lengths]
-    gap = Series(r"at Bethe's $N_\mathrm{max}$", "prediction", lengths, gaps, None, MARK, "o-")
+    gap = Series(r"at Bethe's $N_\mathrm{max}$", lengths, gaps, Pen(MARK, "o-"))
     panels.append(
         Panel(
             "length $n$",
@@ -93,8 +94,8 @@ def naive_chain(setting: Setting) -> Exhibit:
                 bool((np.diff(np.log2(gaps)) < -1).all()),
             ),
             Check(
-                "Neither is the truth near the largest packing: both pass through 0, while the truth stays above "
-                "ln N! and then drops to −∞. So their root is no bound.",
+                "Neither is the truth near the largest packing: both pass through 0, while the truth stays "
+                "above ln N! and then drops to −∞. So their root is no bound.",
                 f"At (7, 3), {last} spheres fit. The truth there is {exact[last]:.1f}, the naive chain "
                 f"{chain[last]:.1f}, and Bethe's {bethe[last]:.1f}; they are last positive at "
                 f"N = {np.flatnonzero(chain > 0)[-1]} and {np.flatnonzero(bethe > 0)[-1]}.",
@@ -111,13 +112,15 @@ def _curves(comparison: hamming.Comparison) -> list[Series]:
     shown = np.flatnonzero(np.isfinite(truth.value))
     shown = shown[:: len(shown) // 20 + 1]
     return [
-        Series(
+        measured(
             f"the truth, {truth.method}",
-            "exact" if truth.method == "exact" else "sampled",
-            *(truth.spheres[shown], truth.value[shown], truth.stderr[shown], TRUTH, "o", True),
+            truth.spheres[shown],
+            truth.value[shown],
+            truth.stderr[shown],
+            Pen(TRUTH, "o", hollow=True),
         ),
-        Series("naive chain", "prediction", chain.spheres, chain.value, None, SECOND_PREDICTION),
-        Series("Bethe", "prediction", bethe.spheres, bethe.value, None, PREDICTION, "--"),
+        Series("naive chain", chain.spheres, chain.value, Pen(SECOND_PREDICTION)),
+        Series("Bethe", bethe.spheres, bethe.value, Pen(PREDICTION, "--")),
     ]
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cavitas import hamming
-from cavitas.figures.exhibit import Check, Exhibit, Panel, Series, Setting
+from cavitas.figures.exhibit import Check, Exhibit, Panel, Pen, Series, Setting
 from cavitas.plots.style import LAST_PREDICTION, MARK, PREDICTION, SECOND_PREDICTION, TRUTH
 
 COLOURS = TRUTH, PREDICTION, SECOND_PREDICTION, LAST_PREDICTION, MARK
@@ -19,15 +19,14 @@ def figure_3(setting: Setting) -> Exhibit:
     for (space, spheres), colour, marker in zip(_FROZEN.items(), COLOURS, MARKERS, strict=True):
         steps = hamming.frozen_deviations(*space, 6 if setting.quick else spheres)
         sizes, deviations = [step.i for step in steps], [step.deviation for step in steps]
-        series.append(
-            Series(f"$(n, d) = {space}$", "prediction", sizes, deviations, None, colour, marker + "-")
-        )
+        series.append(Series(f"$(n, d) = {space}$", sizes, deviations, Pen(colour, marker + "-")))
     factors = np.concatenate([np.exp(-np.diff(np.log(each.y))) for each in series])
     return Exhibit(
         "Figure 3: a frozen start melts",
-        "One sphere is held at the origin, and each message is put on the set of distances that keeps the next "
-        "sphere furthest from uniform, as in (98) and (119). The spaces are our choice. The decay is built into "
-        "the ansatz: it occurs where the true packings are ordered too, so it is no evidence for a liquid.",
+        "One sphere is held at the origin, and each message is put on the set of distances that keeps the "
+        "next sphere furthest from uniform, as in (98) and (119). The spaces are our choice. The decay is "
+        "built into the ansatz: it occurs where the true packings are ordered too, so it is no evidence for "
+        "a liquid.",
         [Panel("sphere $i$", r"largest deviation $\Delta P$", series, "y")],
         [
             Check(
@@ -46,19 +45,20 @@ def figure_4(_setting: Setting) -> Exhibit:
         space, delta = hamming.Space(_LENGTH, distance), distance / _LENGTH
         grid = np.linspace(delta / 2, delta, 101)
         exponent = hamming.overlap_exponent(delta, grid)
-        curves.append(Series(rf"$\delta = {delta:g}$", "prediction", grid, exponent, None, colour))
+        curves.append(Series(rf"$\delta = {delta:g}$", grid, exponent, Pen(colour)))
         for radius in range(distance // 2, distance + 1, distance // 16):
             count = math.log(space.omega(radius, radius, distance)) - math.log(space.ball_volume)
             counts.append((radius / _LENGTH, count / _LENGTH))
             misses.append(abs(counts[-1][1] - hamming.overlap_exponent(delta, radius / _LENGTH)))
-    exact = Series(f"counted at $n = {_LENGTH}$", "exact", *np.transpose(counts), None, "black", "o", True)
+    radii, exponents = np.transpose(counts)
+    exact = Series(f"counted at $n = {_LENGTH}$", radii, exponents, Pen("black", "o", hollow=True), "exact")
     highest = max(np.max(curve.y) for curve in curves)
     return Exhibit(
         "Figure 4: overlaps are exponentially small",
-        "The exponent (144) of the points at distance r′n from each of two touching spheres, relative to the volume "
-        "of a ball. It is drawn for r′ up to δ, where a ball ends. Beyond that it can be positive, although the "
-        "paper calls it always negative.",
-        [Panel("distance $r'$", r"exponent $\ln(o)\,/\,n$", [*curves, exact])],
+        "The exponent (144) of the points at distance r′n from each of two touching spheres, relative to "
+        "the volume of a ball. It is drawn for r′ up to δ, where a ball ends. Beyond that it can be "
+        "positive, although the paper calls it always negative.",
+        [Panel("distance $r$′", r"exponent $\ln(o)\,/\,n$", [*curves, exact])],
         [
             Check(
                 "The exponent is negative for δ < 1/2.",

@@ -1,19 +1,17 @@
 """Figures 1 and 2: the free energy of the paper's example, beside one sampled graph."""
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.colors import to_hex
 from numpy.typing import NDArray
 
 from cavitas import ising
-from cavitas.figures.exhibit import Check, Exhibit, Panel, Series, Setting
+from cavitas.figures.exhibit import Check, Exhibit, Panel, Pen, Series, Setting, measured
 from cavitas.graphs import random_regular
 from cavitas.plots.style import MARK, PREDICTION, TRUTH
 
 DEGREE, BETA = 10, 0.32
 ETA_LABEL = r"magnetization $\eta$"
 _ETA = np.linspace(-1, 1, 401)
-_FIELDS = np.linspace(0, 0.2, 5)
+_FIELDS = {0: "#08519C", 0.05: "#56B4E9", 0.1: "#9E79B8", 0.15: "#E69F00", 0.2: "#B2182B"}
 _STEPS = 200  # of the grid of eta on which the graph's slope is taken
 
 
@@ -22,11 +20,13 @@ def figure_1(setting: Setting) -> Exhibit:
     n, shown = truth.n, slice(None, None, truth.n // 40)
     assert truth.stderr is not None
     series = [
-        Series(r"prediction $f(\eta)$", "prediction", _ETA, tree.free_energy(_ETA), None, PREDICTION),
-        Series(
-            rf"$\log Z_k\,/\,n$ on one graph of {n:,} vertices",
-            "sampled",
-            *(truth.eta[shown], truth.log_z[shown] / n, truth.stderr[shown] / n, TRUTH, "o", True),
+        Series(r"prediction $f(\eta)$", _ETA, tree.free_energy(_ETA), Pen(PREDICTION)),
+        measured(
+            f"one graph, $n$ = {n:,}",
+            truth.eta[shown],
+            truth.log_z[shown] / n,
+            truth.stderr[shown] / n,
+            Pen(TRUTH, "o", hollow=True),
         ),
     ]
     points = (tree.eta_star, r"\eta_*"), (tree.eta_spinodal, r"\eta_s")
@@ -38,11 +38,11 @@ def figure_1(setting: Setting) -> Exhibit:
         "Figure 1: the free energy at each magnetization",
         f"The closed form (11) at d = {DEGREE} and β = {BETA}, between the uniqueness and the reconstruction "
         f"threshold. Beside it is the sampled landscape of one graph of {n:,} vertices.",
-        [Panel(ETA_LABEL, r"free energy $f(\eta)$", series, marks=marks)],
+        [Panel(ETA_LABEL, r"free energy, $\log Z_k\,/\,n$", series, marks=marks)],
         [
-            _near("The maxima lie at ±η*, with η*", tree.eta_star, peak, 0.02),
+            _near("The maxima lie at |η| = η*", tree.eta_star, peak, 0.02),
             _near("Between them is a local minimum, at η", 0, abs(valley), 0.02),
-            _near("The inflection points lie at ±η_s, with η_s", tree.eta_spinodal, steepest, 0.05),
+            _near("The inflection points lie at |η| = η_s", tree.eta_spinodal, steepest, 0.05),
         ],
     )
 
@@ -50,37 +50,34 @@ def figure_1(setting: Setting) -> Exhibit:
 def figure_2(setting: Setting) -> Exhibit:
     tree, truth = ising.RegularTree(DEGREE, BETA), _sampled(setting)
     curves = [
-        Series(
-            f"$h = {field:g}$",
-            "prediction",
-            _ETA,
-            tree.free_energy(_ETA) + field * _ETA,
-            None,
-            to_hex(colour),
-        )
-        for field, colour in zip(_FIELDS, colormaps["turbo"]([0.08, 0.25, 0.42, 0.72, 0.92]), strict=True)
+        Series(f"$h = {field:g}$", _ETA, tree.free_energy(_ETA) + field * _ETA, Pen(colour))
+        for field, colour in _FIELDS.items()
     ]
     points = [point for field in _FIELDS for point in tree.fixed_points(field)]
     for stable, label in (True, "stable fixed points of BP"), (False, "unstable fixed points"):
         x, y = np.transpose([(point.eta, point.free_energy) for point in points if point.stable == stable])
-        curves.append(Series(label, "prediction", x, y, None, MARK, "o", not stable))
+        curves.append(Series(label, x, y, Pen(MARK, "o", hollow=not stable)))
 
     eta, slope = _slope(truth)
     inner, shown = _ETA[np.abs(_ETA) <= 0.95], (np.abs(eta) <= 0.95) & (np.arange(len(eta)) % 5 == 2)
     fields = [
-        Series(r"prediction $h_\eta = -f'(\eta)$", "prediction", inner, tree.field(inner), None, PREDICTION),
         Series(
-            f"from the slope on one graph of {truth.n:,} vertices",
-            "sampled",
-            *(eta[shown], -slope[shown], _slope_errors(truth)[shown], TRUTH, "o", True),
+            r"prediction $h_\eta = -\partial f\,/\,\partial \eta$", inner, tree.field(inner), Pen(PREDICTION)
+        ),
+        measured(
+            f"from the slope on one graph, $n$ = {truth.n:,}",
+            eta[shown],
+            -slope[shown],
+            _slope_errors(truth)[shown],
+            Pen(TRUTH, "o", hollow=True),
         ),
     ]
     miss = np.abs(slope + tree.field(eta))[shown].max()
     return Exhibit(
         "Figure 2: the free energy in a field",
-        f"(a) The same model in fields h from 0 to 0.2. The stationary points are the fixed points (6) of belief "
-        f"propagation. (b) The field that makes each η stationary, and the same from a graph of {truth.n:,} "
-        "vertices, as minus the slope of log Z_k / n.",
+        "(a) The same model in fields h from 0 to 0.2. The stationary points are the fixed points (6) of "
+        "belief propagation. (b) The field that makes each η stationary, and the same from a graph of "
+        f"{truth.n:,} vertices, as minus the slope of log Z_k / n.",
         [Panel(ETA_LABEL, r"$f(\eta) + \eta h$", curves), Panel(ETA_LABEL, "field $h$", fields)],
         [
             Check(
@@ -112,15 +109,14 @@ def _slope(truth: ising.Landscape) -> tuple[NDArray[np.float64], NDArray[np.floa
 
 def _slope_errors(truth: ising.Landscape) -> NDArray[np.float64]:
     stride = truth.n // _STEPS
-    return np.array([truth.difference(k + stride, k).stderr for k in range(0, truth.n, stride)]) / (
-        2 * stride
-    )
+    steps = [truth.difference(k + stride, k) for k in range(0, truth.n, stride)]
+    return np.array([step.stderr for step in steps]) / (2 * stride)
 
 
-def _near(claim: str, expected: float, measured: float, tolerance: float) -> Check:
+def _near(claim: str, expected: float, found: float, tolerance: float) -> Check:
     return Check(
         f"{claim} = {expected:.4g}.",
-        f"On the graph, at {measured:.3g}.",
+        f"On the graph, at {found:.3g}.",
         f"within {tolerance:g}",
-        bool(abs(measured - expected) < tolerance),
+        bool(abs(found - expected) < tolerance),
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from cavitas import ising
 from cavitas.errors import NotConverged
-from cavitas.figures.exhibit import Check, Exhibit, Panel, Series, Setting
+from cavitas.figures.exhibit import Check, Exhibit, Panel, Pen, Series, Setting, of_estimates
 from cavitas.graphs import random_regular
 from cavitas.plots.style import PREDICTION, SECOND_PREDICTION, TRUTH
 
@@ -35,14 +35,15 @@ def theorem_1_7(setting: Setting) -> Exhibit:
     exponent = np.polyfit(np.log(ordering.x), np.log(orderings), 1)[0]
     times = [
         escape,
-        Series("growth $e^{n I(0)}$, at a fitted height", "prediction", sizes, guide, None, PREDICTION),
+        Series("growth $e^{n I(0)}$, at a fitted height", sizes, guide, Pen(PREDICTION)),
         _medians(both, "ordering", uniform, TRUTH, "o"),
     ]
     return Exhibit(
         "Theorem 1.7: fast from a uniform start, slow from the worst one",
-        f"Glauber dynamics at d = {_DEGREE} and β = {_BETA}, which has two phases and lies within the theorem's range. "
-        "Each point is the median over 512 runs on one graph of the time until |η| reaches 0.9 η*; a sweep is n "
-        "steps. Ordering is the slow part of mixing from a uniform start, but its time is no bound on the mixing time.",
+        f"Glauber dynamics at d = {_DEGREE} and β = {_BETA}, which has two phases and lies within the "
+        "theorem's range. Each point is the median over 512 runs on one graph of the time until |η| reaches "
+        "0.9 η*; a sweep is n steps. Ordering is the slow part of mixing from a uniform start, but its time "
+        "is no bound on the mixing time.",
         [
             Panel("vertices $n$", "median time, in sweeps", times, "y"),
             Panel("vertices $n$", "median time, in sweeps", [ordering], "x"),
@@ -50,14 +51,15 @@ def theorem_1_7(setting: Setting) -> Exhibit:
         [
             Check(
                 "From a uniform start the time grows more slowly than any exponential.",
-                f"It goes from {orderings[0]:.0f} sweeps at n = {small[0]} to {orderings[-1]:.0f} at n = {large[-1]:,}; "
-                f"the slope on logarithmic axes is {exponent:.2f}.",
+                f"It goes from {orderings[0]:.0f} sweeps at n = {small[0]} to {orderings[-1]:.0f} at n = "
+                f"{large[-1]:,}; the slope on logarithmic axes is {exponent:.2f}.",
                 "a slope below 1/2",
                 bool(exponent < 0.5),
             ),
             Check(
                 f"From all plus it grows like exp(n I(0)), with I(0) = {rate:.4f}.",
-                f"It grows like exp({growth:.4f} n), to {np.exp(log_escapes[-1]):.2g} sweeps at n = {small[-1]}.",
+                f"It grows like exp({growth:.4f} n), to {np.exp(log_escapes[-1]):.2g} sweeps at n = "
+                f"{small[-1]}.",
                 "a rate within a third of I(0)",
                 bool(abs(growth / rate - 1) < 1 / 3),
             ),
@@ -71,5 +73,4 @@ def _medians(
     medians = [getattr(result, name).median for result in results]
     if None in medians:
         raise NotConverged(f"too few runs arrived for a median time {label}")
-    values, errors = np.transpose([(median.value, median.stderr) for median in medians])
-    return Series(label, "sampled", [result.n for result in results], values, errors, colour, style)
+    return of_estimates(label, [result.n for result in results], medians, Pen(colour, style))

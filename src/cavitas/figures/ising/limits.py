@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cavitas.estimate import earned_digits, standard_error
-from cavitas.figures.exhibit import Check, Series, Setting
+from cavitas.figures.exhibit import Check, Pen, Series, Setting, measured
 from cavitas.graphs import Graph, random_regular
 from cavitas.plots.style import MARK
 
@@ -22,7 +22,7 @@ class Allowance(NamedTuple):
 
     def beside(self, series: Series) -> Series:
         grid = np.geomspace(np.min(series.x), np.max(series.x), 41)
-        return Series(f"allowed by the test: {self.label}", "bound", grid, self.at(grid), None, MARK, ":")
+        return Series(f"allowed by the test: {self.label}", grid, self.at(grid), Pen(MARK, ":"), "bound")
 
 
 # log Z_k lies about ln(n)/2 below n f(eta), and a mean over n vertices fluctuates like 1/sqrt(n).
@@ -35,10 +35,10 @@ def graphs_by_size(setting: Setting, degree: int, count: int) -> list[list[Graph
     return [[random_regular(n, degree, rng=setting.rng) for _ in range(count)] for n in sizes]
 
 
-def against_size(label: str, sizes: Sequence[int], values: Any, colour: str, style: str = "o-") -> Series:
+def against_size(label: str, sizes: Sequence[int], values: Any, pen: Pen) -> Series:
     """The mean of values[size][graph], with the error from the scatter between graphs."""
     by_graph = np.transpose(values)
-    return Series(label, "sampled", sizes, by_graph.mean(axis=0), standard_error(by_graph), colour, style)
+    return measured(label, sizes, by_graph.mean(axis=0), standard_error(by_graph), pen)
 
 
 def vanishes(expected: str, quantity: str, series: Series, allowance: Allowance) -> Check:

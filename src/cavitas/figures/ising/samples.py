@@ -3,12 +3,12 @@
 import numpy as np
 
 from cavitas import ising
-from cavitas.figures.exhibit import Check, Exhibit, Panel, Series, Setting
+from cavitas.figures.exhibit import Check, Exhibit, Panel, Pen, Series, Setting, of_estimates
 from cavitas.figures.ising.limits import LOGARITHMIC, STATISTICAL, against_size, graphs_by_size, vanishes
 from cavitas.graphs import Graph, random_regular
 from cavitas.plots.style import LAST_PREDICTION, MARK, PREDICTION, SECOND_PREDICTION, TRUTH
 
-_DEGREE, _BETA, _GRAPHS = 3, 1.4, 4
+_DEGREE, _BETA, _GRAPHS = 3, 1.4, 6
 _ETA, _DEPTH = 0.25, 2  # between the spinodals, where the tree measure is an unstable fixed point
 _WRONG_BETA = 1.0
 
@@ -19,30 +19,19 @@ def corollary_1_2(setting: Setting) -> Exhibit:
     betas, grid = np.arange(1, 9) / 5, np.linspace(0, thresholds.beta_reconstruction, 101)
     results = [ising.zdeborova_boettcher(graph, beta, **setting.effort) for beta in betas]
     shares = [
-        Series(
-            label,
-            "exact" if all(getattr(result, name).method == "exact" for result in results) else "sampled",
-            betas,
-            *np.transpose(
-                [(getattr(result, name).value, getattr(result, name).stderr) for result in results]
-            ),
-            *(colour, style),
-        )
+        of_estimates(label, betas, [getattr(result, name) for result in results], Pen(colour, style))
         for name, label, colour, style in (
-            ("total", "their sum", MARK, "D"),
             ("ferromagnet", r"ferromagnet at $\eta = 0$", TRUTH, "o"),
             ("antiferromagnet", "antiferromagnet", SECOND_PREDICTION, "s"),
+            ("total", "their sum", MARK, "D"),
         )
     ]
     limits = [
         Series(
             rf"limit $1\,/\,(1 + e^{{{sign}\beta}})$",
-            "prediction",
             grid,
             1 / (1 + np.exp(side * grid)),
-            None,
-            PREDICTION,
-            style,
+            Pen(PREDICTION, style),
         )
         for side, sign, style in ((-1, "-", "-"), (1, "", "--"))
     ]
@@ -52,18 +41,19 @@ def corollary_1_2(setting: Setting) -> Exhibit:
         [abs(ising.zdeborova_boettcher(each, _BETA, **setting.effort).total.value - 1) for each in row]
         for row in rows
     ]
-    distance = against_size(rf"$\beta = {_BETA}$", [row[0].n for row in rows], misses, TRUTH)
+    distance = against_size(rf"$\beta = {_BETA}$", [row[0].n for row in rows], misses, Pen(TRUTH, "o-"))
     worst = max(abs(result.total.value - 1) for result in results)
     return Exhibit(
         "Corollary 1.2: the Zdeborová–Boettcher sum at positive temperature",
-        "The mean share of monochromatic edges in the ferromagnet at zero magnetization, and in the antiferromagnet, "
-        f"on cubic graphs. (a) One graph, up to the reconstruction threshold. (b) Means over {len(rows[0])} graphs of "
-        "each size; on the largest, sampling noise is a good part of the difference.",
+        "The mean share of monochromatic edges in the ferromagnet at zero magnetization, and in the "
+        "antiferromagnet, on cubic graphs. (a) One graph, up to the reconstruction threshold. (b) Means "
+        f"over {len(rows[0])} graphs of each size; on the largest, sampling noise is a good part of the "
+        "difference.",
         [
             Panel(
                 r"$\beta$",
                 "share of monochromatic edges",
-                [*shares[1:], shares[0], *limits],
+                [*shares, *limits],
                 title=f"$n = {graph.n}$",
             ),
             Panel("vertices $n$", r"$|\mathrm{sum} - 1|$", [distance, LOGARITHMIC.beside(distance)], "xy"),
@@ -82,40 +72,33 @@ def corollary_1_2(setting: Setting) -> Exhibit:
 
 def theorem_1_6(setting: Setting) -> Exhibit:
     rows = graphs_by_size(setting, _DEGREE, _GRAPHS)
-    sizes, results = [row[0].n for row in rows], [[_look(graph, setting) for graph in row] for row in rows]
-    distances = [[(right.upper.value, wrong, overlap) for right, wrong, overlap in row] for row in results]
-    balls, control, overlaps = (
-        against_size(label, sizes, np.array(distances)[..., place], colour, style)
-        for place, (label, colour, style) in enumerate(
-            [
-                ("patterns, from the tree measure", TRUTH, "o-"),
-                (rf"control: from that of $\beta = {_WRONG_BETA}$", LAST_PREDICTION, "^--"),
-                ("edge overlap, from the product law", SECOND_PREDICTION, "s-"),
-            ]
-        )
+    sizes, looks = [row[0].n for row in rows], [[_look(graph, setting) for graph in row] for row in rows]
+    right, wrong, apart = np.moveaxis([[distances for _, distances in row] for row in looks], 2, 0)
+    balls = against_size("patterns, from the tree measure", sizes, right, Pen(TRUTH, "o-"))
+    overlaps = against_size("edge overlap, from the product law", sizes, apart, Pen(SECOND_PREDICTION, "s-"))
+    control = against_size(
+        rf"control: patterns, from $\beta = {_WRONG_BETA}$", sizes, wrong, Pen(LAST_PREDICTION, "^--")
     )
-    largest = results[-1][0][0]
+    largest, _ = looks[-1][0]
     ends = largest.predicted.min(), largest.predicted.max()
     patterns = [
         Series(
             f"a spin pattern on a ball of radius {_DEPTH}",
-            "sampled",
             largest.predicted,
             largest.observed,
-            None,
-            TRUTH,
-            "o",
-            True,
+            Pen(TRUTH, "o", hollow=True),
+            "sampled",
         ),
-        Series("limit", "prediction", ends, ends, None, PREDICTION),
+        Series("limit", ends, ends, Pen(PREDICTION)),
     ]
     remaining = float(np.asarray(control.y)[-1])
     return Exhibit(
         "Theorem 1.6: samples look locally like the tree measure",
-        f"Kawasaki samples of cubic graphs at β = {_BETA} and η = {_ETA}, where the tree measure is an unstable fixed "
-        "point. (a) Spin patterns around the vertices of one graph, up to symmetry. (b) Their total-variation distance "
-        "from the tree's law, noise included. Patterns are averaged over vertices; that two replicas are independent "
-        f"on a typical edge shows that the vertices share one law. Means over {len(rows[0])} graphs of each size.",
+        f"Kawasaki samples of cubic graphs at β = {_BETA} and η = {_ETA}, where the tree measure is an "
+        "unstable fixed point. (a) Spin patterns around the vertices of one graph, up to symmetry. (b) "
+        "Their total-variation distance from the tree's law, noise included. Patterns are averaged over "
+        "vertices; that two replicas are independent on a typical edge suggests that the vertices share one "
+        f"law. Means over {len(rows[0])} graphs of each size.",
         [
             Panel("probability on the tree", "observed frequency", patterns, "xy", f"$n = {sizes[-1]}$"),
             Panel("vertices $n$", "distance", [balls, overlaps, control, STATISTICAL.beside(balls)], "xy"),
@@ -133,8 +116,12 @@ def theorem_1_6(setting: Setting) -> Exhibit:
     )
 
 
-def _look(graph: Graph, setting: Setting) -> tuple[ising.Neighbourhoods, float, float]:
-    """The patterns; their distance from the wrong tree measure; and the distance of the edge overlap."""
+def _look(graph: Graph, setting: Setting) -> tuple[ising.Neighbourhoods, list[float]]:
+    """The patterns, and three distances: theirs from the right and the wrong tree, and the overlap's."""
     samples = ising.sample(graph, _BETA, dynamics="kawasaki", eta=_ETA, order="sequential", **setting.effort)
     right, wrong = (ising.neighbourhoods(graph, samples, beta, depth=_DEPTH) for beta in (_BETA, _WRONG_BETA))
-    return right, wrong.upper.value, ising.edge_overlap(graph, samples, _BETA).distance.value
+    return right, [
+        right.upper.value,
+        wrong.upper.value,
+        ising.edge_overlap(graph, samples, _BETA).distance.value,
+    ]

@@ -1,0 +1,75 @@
+"""The exponent a in (time in steps) ~ n^a, and whether n log n fits better than a power."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from examples.analysis import fit, means, table, with_error
+from examples.mixing_exponent.measure import DEGREES, PLACES, beta_at
+from examples.records import Record
+
+_SMALLEST_FITTED = 1024
+_NAMES = {-0.5: "beta_c / 2", 0: "beta_c", 1: "beta_r"}
+
+
+def _times(records: list[Record], degree: int, place: float) -> tuple[NDArray[np.float64], ...]:
+    """Sizes, mean sweeps and their errors. A size at which any graph failed has no mean."""
+    by_size: dict[int, list[float]] = {}
+    for each in records:
+        if (each["degree"], each["place"]) == (degree, place) and "exact" not in each:
+            by_size.setdefault(each["n"], []).append(each.get("sweeps", np.nan))
+    return np.array(list(by_size)), *means(list(by_size.values()))
+
+
+def tables(records: list[Record]) -> list[str]:
+    return [*(_exponents(records, degree) for degree in DEGREES), _exact(records)]
+
+
+def _exponents(records: list[Record], degree: int) -> str:
+    rows = []
+    for place in PLACES:
+        sizes, times, errors = _times(records, degree, place)
+        kept = np.isfinite(times) & (sizes >= _SMALLEST_FITTED)
+        sizes, times, errors = sizes[kept], times[kept], errors[kept]
+        power = fit([np.log(sizes)], np.log(times), errors / times)
+        logarithm = fit([np.log(sizes)], times, errors)
+        rows.append(
+            (
+                f"{beta_at(degree, place):.3f}" + (f" = {_NAMES[place]}" if place in _NAMES else ""),
+                with_error(times[0], errors[0]),
+                f"{with_error(times[-1], errors[-1])} at {sizes[-1]:,}",
+                with_error(1 + power.value, power.stderr),
+                f"{power.misfit:.1f}",
+                with_error(logarithm.value, logarithm.stderr),
+                f"{logarithm.misfit:.1f}",
+                sum(
+                    "failure" in each
+                    for each in records
+                    if (each["degree"], each["place"]) == (degree, place)
+                ),
+            )
+        )
+    sweeps = f"Sweeps at n = {_SMALLEST_FITTED:,}", "At the largest n"
+    return table(
+        (f"d = {degree}: beta", *sweeps, "Exponent a", "Misfit", "c in c n ln n", "Misfit", "Failed"), rows
+    )
+
+
+def _exact(records: list[Record]) -> str:
+    ratios = [each["sweeps"] / each["exact"] for each in records if "exact" in each and each["place"] > 0]
+    row = len(ratios), *(f"{value:.2f}" for value in np.percentile(ratios, [50, 0, 100]))
+    return table(["Runs on 16 vertices, above beta_c", "Median of measured / exact", "Least", "Most"], [row])
+
+
+def plot(records: list[Record]) -> Figure:
+    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    for degree, panel in zip(DEGREES, figure.subplots(1, len(DEGREES)), strict=True):
+        for place in PLACES:
+            sizes, times, errors = _times(records, degree, place)
+            style = ".-" if 0 < place <= 1 else ".--"
+            panel.errorbar(
+                sizes, times, 2 * errors, fmt=style, label=rf"$\beta = {beta_at(degree, place):.3f}$"
+            )
+        panel.set(xscale="log", xlabel="vertices $n$", ylabel="time, in sweeps", title=f"$d = {degree}$")
+        panel.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    return figure
