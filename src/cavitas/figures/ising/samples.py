@@ -73,7 +73,7 @@ def corollary_1_2(setting: Setting) -> Exhibit:
 def theorem_1_6(setting: Setting) -> Exhibit:
     rows = graphs_by_size(setting, _DEGREE, _GRAPHS)
     sizes, looks = [row[0].n for row in rows], [[_look(graph, setting) for graph in row] for row in rows]
-    right, wrong, apart = np.moveaxis([[distances for _, distances in row] for row in looks], 2, 0)
+    right, wrong, apart = np.array([[distances for _, distances in row] for row in looks]).transpose(2, 0, 1)
     balls = against_size("patterns, from the tree measure", sizes, right, Pen(TRUTH, "o-"))
     overlaps = against_size("edge overlap, from the product law", sizes, apart, Pen(SECOND_PREDICTION, "s-"))
     control = against_size(
