@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.display import Displayed
 from cavitas.graphs.graph import Graph
 from cavitas.ising.magnetization import eta_of
 from cavitas.parallel import run_interruptibly
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Stability:
+class Stability(Displayed):
     """How a fixed point answers small changes.
 
     Attributes:
@@ -36,7 +37,7 @@ class Stability:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BeliefPropagation:
+class BeliefPropagation(Displayed):
     """A fixed point of belief propagation: a prediction, which on a forest at free magnetization is exact.
 
     Attributes:
@@ -47,6 +48,8 @@ class BeliefPropagation:
         holding_field: The uniform field, beside the given one, in which this is a fixed point; 0 unless k
             was fixed.
     """
+
+    _displayed = "log_z", "eta", "k", "holding_field", "iterations", "labels", "magnetizations"
 
     magnetizations: NDArray[np.float64]
     log_z: float

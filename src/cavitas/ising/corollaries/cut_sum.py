@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError
 from cavitas.estimate import Estimate
 from cavitas.graphs.graph import Graph, GraphLike
@@ -21,7 +22,7 @@ _MAX_STRENGTH = 300.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CutSum:
+class CutSum(Displayed):
     """Mean shares of monochromatic edges, by weight. On large random regular graphs they add up to 1.
 
     Attributes:
@@ -31,6 +32,8 @@ class CutSum:
         tree: For a regular graph, the source of the predictions `tree.monochromatic(0)` and
             `tree.antiferromagnet_monochromatic`; otherwise None.
     """
+
+    _displayed = "beta", "k", "ferromagnet", "antiferromagnet", "total"
 
     beta: float
     k: int

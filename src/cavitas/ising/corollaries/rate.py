@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import NotConverged
 from cavitas.estimate import Estimate
 from cavitas.graphs.graph import GraphLike
@@ -16,7 +17,7 @@ from cavitas.ising.theory.tree import RegularTree, tree_for
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RateFunction:
+class RateFunction(Displayed):
     """-log P(k plus spins) / n at zero field, for k = 0 .. n, beside its prediction.
 
     Attributes:
@@ -27,6 +28,8 @@ class RateFunction:
         tree: The source of the prediction for a regular graph; otherwise None.
         landscape: The source of `rate`.
     """
+
+    _displayed = "eta", "rate", "predicted"
 
     rate: Estimate[NDArray[np.float64]]
     predicted: NDArray[np.float64]

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError, TooLarge
 from cavitas.estimate import Estimate, standard_error
 from cavitas.graphs import random_regular
@@ -26,7 +27,7 @@ _SHARED_EDGES = 20_000_000  # of the graphs that threads hold at once
 
 
 @dataclass(frozen=True, eq=False)
-class CutConjecture:
+class CutConjecture(Displayed):
     """A row for each degree and size. The estimates are means over graphs, as fractions of the edges.
 
     Their errors are those of sampling graphs. Where a search missed the optimum, `max_cut` is too low and

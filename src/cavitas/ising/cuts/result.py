@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.display import Displayed
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cut:
+class Cut(Displayed):
     """A partition of the vertices into two sides.
 
     Attributes:
@@ -18,6 +20,8 @@ class Cut:
         optimal: Whether it is proved that no partition is better. If not, `cut` only bounds the optimum.
         interrupted: Whether Ctrl-C ended the search early.
     """
+
+    _displayed = "cut", "standing", "sizes", "interrupted"
 
     cut: float
     spins: NDArray[np.int8]

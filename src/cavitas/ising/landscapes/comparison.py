@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import NotConverged
 from cavitas.graphs.graph import GraphLike
 from cavitas.ising.landscapes.api import default_tol, true_landscape
@@ -11,7 +12,7 @@ from cavitas.ising.requests import TRUE_METHODS, Field, checked_effort, checked_
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Displayed):
     """Three landscapes of one model. Either prediction may lack values at some k; see its `valid`.
 
     Attributes:

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import NotConverged
 from cavitas.estimate import Estimate, standard_error
 from cavitas.ising.magnetization import eta_of
 
 
 @dataclass(frozen=True, eq=False)
-class Sampling:
+class Sampling(Displayed):
     """What the sampler chose.
 
     Attributes:
@@ -31,7 +32,7 @@ class Sampling:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Landscape:
+class Landscape(Displayed):
     """log Z_k for k = 0 .. n plus spins.
 
     Errors are strongly correlated along k. Use `difference`, `rate` and `log_partition`, or evaluate
@@ -45,6 +46,8 @@ class Landscape:
         sampling: What the sampler chose; None unless sampled.
         caveat: Why a prediction is NaN at some k; None if it is `valid` at all of them.
     """
+
+    _displayed = "method", "caveat", "k", "eta", "log_z", "stderr"
 
     log_z: NDArray[np.float64]
     stderr: NDArray[np.float64] | None

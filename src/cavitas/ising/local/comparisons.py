@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError
 from cavitas.estimate import Estimate
 from cavitas.graphs.graph import GraphLike, as_graph
@@ -19,7 +20,7 @@ _BATCHES = 32
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Neighbourhoods:
+class Neighbourhoods(Displayed):
     """The spin patterns on balls of a radius `depth`, beside the tree measure of magnetization `eta`.
 
     Sampling noise inflates a total-variation distance, and the more so the more patterns there are. So the
@@ -48,7 +49,7 @@ class Neighbourhoods:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EdgeOverlap:
+class EdgeOverlap(Displayed):
     """Entry (i, j) is the share of edges of type i in one replica and j in another.
 
     The types are ++, +-, -+ and --, and each edge counts in both directions.
@@ -61,6 +62,8 @@ class EdgeOverlap:
         spread: The mean distance between the matrices of two pairs, over sqrt(2). It falls like that
             under replica symmetry alone, on any graph. None with fewer than 4 replicas.
     """
+
+    _displayed = "distance", "spread"
 
     matrix: Estimate[NDArray[np.float64]]
     product: NDArray[np.float64]

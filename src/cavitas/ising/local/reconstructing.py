@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError, TooLarge
 from cavitas.estimate import Estimate, standard_error
 from cavitas.ising.arrays import Floats
@@ -26,7 +27,7 @@ _LEVEL = 0.97  # a run has levelled off if its last quarter keeps this share of 
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Reconstruction:
+class Reconstruction(Displayed):
     """How much the spins at each depth of the tree tell about its root.
 
     Attributes:
@@ -49,7 +50,7 @@ class Reconstruction:
 
 
 @dataclass(frozen=True, eq=False)
-class ReconstructionThreshold:
+class ReconstructionThreshold(Displayed):
     """For each eta, a range for the least beta > 0 at which the root can be reconstructed.
 
     Attributes:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.display import Displayed
 from cavitas.ising.magnetization import eta_of
 from cavitas.ising.theory.tree import RegularTree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CutLaw:
+class CutLaw(Displayed):
     """The exact law of B at k plus spins, beside the Gaussian of Lemma 5.1.
 
     Attributes:
@@ -20,6 +21,8 @@ class CutLaw:
         predicted_mean: The lemma's mu, which is right up to O(1).
         predicted_variance: Its variance, likewise.
     """
+
+    _displayed = "k", "mean", "predicted_mean", "variance", "predicted_variance", "cut", "probability"
 
     k: int
     cut: NDArray[np.int64]

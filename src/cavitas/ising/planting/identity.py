@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError
 from cavitas.estimate import Estimate, standard_error
 from cavitas.graphs.graph import Graph
@@ -19,7 +20,7 @@ _RELABELLINGS = 20_000
 
 
 @dataclass(frozen=True)
-class Agreement:
+class Agreement(Displayed):
     """A mean over graphs, for the planted state and for the samples. The identity makes `difference` 0."""
 
     planted: Estimate[float]
@@ -29,7 +30,7 @@ class Agreement:
 
 
 @dataclass(frozen=True, eq=False)
-class Nishimori:
+class Nishimori(Displayed):
     """Two statistics that the planted state must share with samples.
 
     Attributes:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError
 from cavitas.estimate import Estimate, standard_error
 from cavitas.graphs.graph import Graph, GraphLike
@@ -27,7 +28,7 @@ _CHUNK_RECORDS = 2**21
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Passage:
+class Passage(Displayed):
     """The first whole sweep after which a replica is in the phase that it heads for.
 
     Attributes:
@@ -35,6 +36,8 @@ class Passage:
         sweeps: How long the replicas ran. That ends once 60% have arrived.
         times: For each replica; infinite if it had not arrived by then.
     """
+
+    _displayed = "median", "sweeps", "arrived"
 
     median: Estimate[float] | None
     sweeps: int
@@ -53,7 +56,7 @@ class Passage:
 
 
 @dataclass(frozen=True, eq=False)
-class PhaseOrdering:
+class PhaseOrdering(Displayed):
     """Two times of the paper's Glauber chain on one graph.
 
     Attributes:

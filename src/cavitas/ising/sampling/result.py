@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.display import Displayed
 from cavitas.estimate import Estimate
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Observable(Estimate[float]):
+class Observable(Estimate[float], Displayed):
     """A mean over replicas and time. What the run cannot tell is NaN.
 
     Attributes:
@@ -19,6 +20,8 @@ class Observable(Estimate[float]):
         r_hat: The split R-hat, which is near 1 if the chains agree with each other and with themselves.
         trace: The value at each draw, as [chain, draw].
     """
+
+    _displayed = "method", "value", "stderr", "tau", "r_hat"
 
     tau: float
     r_hat: float
@@ -29,7 +32,7 @@ class Observable(Estimate[float]):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Samples:
+class Samples(Displayed):
     """The last state of each replica, and what was measured on the way.
 
     Attributes:
@@ -44,6 +47,18 @@ class Samples:
         groups: A label for each replica. Those with one label were offered the same sites.
         k: The number of plus spins, if the chain conserves it.
     """
+
+    _displayed = (
+        "spins",
+        "sweeps",
+        "equilibrated",
+        "aids",
+        "k",
+        "magnetization",
+        "abs_magnetization",
+        "energy",
+        "overlap",
+    )
 
     spins: NDArray[np.int8]
     labels: Sequence[Hashable]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import NotConverged
 from cavitas.estimate import Estimate
 from cavitas.graphs.graph import Graph, GraphLike
@@ -21,8 +22,10 @@ _NEGLIGIBLE_WEIGHT = 0.01  # the share of the Bethe Z at values of k where the l
 
 
 @dataclass(frozen=True, repr=False)
-class Marginals(Estimate[NDArray[np.float64]]):
+class Marginals(Estimate[NDArray[np.float64]], Displayed):
     """`value` is the mean spin at each vertex, in the order of `labels`."""
+
+    _displayed = "method", "labels", "value", "stderr"
 
     labels: Sequence[Hashable]
 

@@ -7,9 +7,11 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
+from cavitas.display import Displayed
+
 
 @dataclass(frozen=True)
-class FixedPoint:
+class FixedPoint(Displayed):
     """A translation-invariant Ising measure on the tree.
 
     Attributes:

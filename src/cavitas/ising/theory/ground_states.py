@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 
 MAX_DEGREE = 1000
 _ALMOST_ONE = 1 - 1e-9
@@ -18,7 +19,7 @@ _Y_RANGE = 0.2, 3.0  # times 1 / sqrt(degree)
 
 
 @dataclass(frozen=True)
-class OneStepCuts:
+class OneStepCuts(Displayed):
     """Predicted limits over random regular graphs of one degree. They are neither exact nor proved.
 
     Attributes:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError
 from cavitas.graphs.graph import Graph
 from cavitas.ising.magnetization import eta_of
@@ -35,13 +36,24 @@ class _Shorthand(NamedTuple):
 
 
 @dataclass(frozen=True)
-class RegularTree:
+class RegularTree(Displayed):
     """The Ising model on the infinite tree of a degree d >= 3, at each magnetization eta in [-1, 1].
 
     For every beta, `free_energy` is the annealed limit over random d-regular graphs. That it is also
     their typical free energy is proved only for 0 <= beta < `beta_reconstruction`. For any one finite
     graph it is a prediction. Methods broadcast over their arguments.
     """
+
+    _displayed = (
+        "degree",
+        "beta",
+        "beta_uniqueness",
+        "beta_reconstruction",
+        "limit_is_proved",
+        "eta_star",
+        "eta_spinodal",
+        "field_critical",
+    )
 
     degree: int
     beta: float

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DistanceCurve:
+class DistanceCurve(Displayed):
     """The exact total-variation distance between a chain's law and its stationary law.
 
     Attributes:
@@ -46,7 +47,7 @@ class DistanceCurve:
 
 
 @dataclass(frozen=True)
-class GapBound:
+class GapBound(Displayed):
     """A proved lower bound on the gap of `dynamics`, evaluated with exact ingredients.
 
     `source` ends in "extended" for a model that the paper's statement does not cover.
@@ -58,7 +59,7 @@ class GapBound:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Mixing:
+class Mixing(Displayed):
     """Exact spectral gaps for each step, the paper's bounds on them, and total-variation curves.
 
     Attributes:

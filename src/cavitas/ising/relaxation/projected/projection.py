@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError, NotConverged, TooLarge
 from cavitas.estimate import Estimate, standard_error
 from cavitas.ising.arrays import Floats
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ProjectionChain:
+class ProjectionChain(Displayed):
     """State i stands for i or i + 1 plus spins. It moves up with probability Z_{i+1} / (2 (Z_i + Z_{i+1})).
 
     It moves down with Z_i in the numerator, and exits are rejected. Times count steps of this chain.
@@ -34,6 +35,8 @@ class ProjectionChain:
         replicates: Independent estimates of those, one in each row; None unless sampled.
         method: That of the landscape; or "tree", the prediction from F.
     """
+
+    _displayed = "n", "log_gap", "states", "eta", "drift"
 
     n: int
     first: int
