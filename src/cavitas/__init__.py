@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cavitas.errors import CavitasError, InputError, NotConverged, TooLarge
 
 if TYPE_CHECKING:
-    from cavitas import hamming, ising, plots, study
+    from cavitas import figures, hamming, ising, plots, study
     from cavitas.estimate import Estimate
     from cavitas.graphs import (
         Graph,
@@ -31,6 +31,7 @@ __all__ = [
     "as_graph",
     "configuration_model",
     "erdos_renyi",
+    "figures",
     "hamming",
     "is_exactly_uniform",
     "ising",
@@ -44,7 +45,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Imports on first use, so that the command line is ready for Ctrl-C before anything slow is loaded."""
-    if name in ("hamming", "ising", "plots", "study"):
+    if name in ("figures", "hamming", "ising", "plots", "study"):
         return import_module(f"cavitas.{name}")
     if name in __all__:
         return getattr(import_module("cavitas.estimate" if name == "Estimate" else "cavitas.graphs"), name)

@@ -53,7 +53,7 @@ def _pairs(pairs: Iterable[tuple[Any, Any]]) -> str:
 
 
 def _columns(columns: Mapping[str, Any], length: int) -> str:
-    """Evenly spread rows."""
+    """Evenly spread rows, each with its index."""
 
     def heading(name: str, column: Any) -> str:
         return f"{name} ({column.method})" if isinstance(column, Estimate) and column.method else name
@@ -65,9 +65,10 @@ def _columns(columns: Mapping[str, Any], length: int) -> str:
 
     rows = np.linspace(0, length - 1, min(length, _MOST_ROWS)).round().astype(int)
     head = "".join(f"<th>{_text(heading(*named))}</th>" for named in columns.items())
-    body = ("".join(f"<td>{_html(cell(column, row))}</td>" for column in columns.values()) for row in rows)
+    lines = ("".join(f"<td>{_html(cell(column, row))}</td>" for column in columns.values()) for row in rows)
+    body = "".join(f"<tr><th>{row}</th>{line}</tr>" for row, line in zip(rows, lines, strict=True))
     note = f"<small>{len(rows)} of {length:,} rows</small>" * (len(rows) < length)
-    return f"<table><tr>{head}</tr>{''.join(f'<tr>{cells}</tr>' for cells in body)}</table>{note}"
+    return f"<table><tr><th></th>{head}</tr>{body}</table>{note}"
 
 
 def _html(value: Any) -> str:
@@ -79,11 +80,11 @@ def _html(value: Any) -> str:
     if isinstance(value, Displayed):
         return f"<details><summary>{type(value).__name__}</summary>{value._repr_html_()}</details>"
     if isinstance(value, Mapping):
-        return _pairs(islice(value.items(), _MOST_ENTRIES)) + _rest(value)
+        return _pairs(islice(value.items(), _MOST_ENTRIES)) + _rest(value) if value else "none"
     if isinstance(value, Sequence) and not isinstance(value, str):
         return " ".join(map(_html, value[:_MOST_ENTRIES])) + _rest(value) or "none"
     if isinstance(value, np.ndarray):
-        return f"an array of shape {value.shape}"
+        return f"<pre>{escape(np.array2string(value, threshold=200))}</pre>"
     return _text(value)
 
 

@@ -18,7 +18,7 @@ from tests.docs.pages import PAGES, ROOT, blocks, each_page
 ONLY_PARSED = {
     "needs a GPU": r"--device cuda",
     "needs a cluster": r"--scheduler",
-    "takes minutes": r"^cavitas figures|\bexamples/|# .*\bminutes?\b",
+    "takes minutes": r"^cavitas figures|# .*\bminutes?\b",
 }
 # A line that would take over five seconds is parsed as it stands, and run with these options changed.
 SHORTER = {
@@ -75,8 +75,8 @@ def check_other_program(words):
             assert (ROOT / path).exists()
         case ["python", "-m", "benchmarks", *names]:
             assert all(find_spec(f"benchmarks.{name}") for name in names)
-        case ["python", script, *_] if script.startswith("examples/"):
-            compile((ROOT / script).read_text(encoding="utf-8"), script, "exec")
+        case ["python", "-m", study, _] if study.startswith("examples."):
+            assert find_spec(f"{study}.__main__")
         case ["dask", command, *arguments]:
             pytest.importorskip("distributed")
             import_module(f"distributed.cli.dask_{command}").main.make_context(command, arguments)
@@ -95,7 +95,6 @@ def test_examples_succeed(page, capsys, tmp_path, monkeypatch):
             check_other_program(words)
             continue
         parse(arguments)
-        assert all((ROOT / word).exists() for word in arguments if word.startswith("examples/")), line
         if not any(re.search(pattern, line) for pattern in ONLY_PARSED.values()):
             status, (out, err) = run(shortened(line, arguments)), capsys.readouterr()
             assert status == 0 and out, f"{line}\n{err}"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from cavitas import CavitasError, NotConverged, __version__
+from cavitas.cli.figures import figures
 from cavitas.cli.graph import graph
 from cavitas.cli.hamming.bounds import bounds
 from cavitas.cli.hamming.check import check
@@ -69,6 +70,7 @@ _hamming.command(check)
 app.command(_hamming)
 app.command(graph)
 app.command(study)
+app.command(figures)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

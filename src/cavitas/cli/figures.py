@@ -25,7 +25,7 @@ def figures(
     seed = seed_or_drawn(seed)
     exhibits = make(directory, quick=quick, rng=seed, threads=threads)
     lines = [
-        f"Both papers, seed {seed}" + ", at small sizes" * quick,
+        f"Both papers{' at small sizes' * quick} (seed {seed})",
         "",
         *(f"{name:<21}{exhibit.verdict}" for name, exhibit in exhibits.items()),
         "",

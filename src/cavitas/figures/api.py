@@ -2,20 +2,19 @@
 
 import os
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 from cavitas import checks
 from cavitas.errors import InputError, NotConverged
 from cavitas.figures.catalog import PAPERS
-from cavitas.figures.drawing import pictures
+from cavitas.figures.drawing import KINDS, files_of
 from cavitas.figures.exhibit import Exhibit, Setting
 from cavitas.figures.page import SIGNATURE, page
 from cavitas.parallel import independent_generators, progress_listener
 from cavitas.saving import check_writable, write_whole
-from cavitas.tables import csv_text
 
 PAGE = "index.html"
-_KINDS = "csv", "pdf", "png", "svg"
 
 
 def make(
@@ -39,25 +38,22 @@ def make(
     generator, threads = checks.generator(rng), checks.thread_count(threads)
     seed = rng if isinstance(rng, int) else int(generator.integers(2**32))
     builders = {name: build for paper in PAPERS for name, build in paper.exhibits.items()}
-    names = [f"{name}.{kind}" for name in builders for kind in _KINDS]
-    _prepare(folder := Path(directory), [PAGE, *names])
+    _prepare(folder := Path(directory), [PAGE, *(f"{name}.{kind}" for name in builders for kind in KINDS)])
 
     exhibits, files = {}, {}
     generators = independent_generators(checks.generator(seed), len(builders))
     for number, (name, build) in enumerate(builders.items()):
         setting = Setting(quick, generators[number], threads)
-        exhibits[name] = exhibit = _built(name, build, setting, f"{number + 1} of {len(builders)}, {name}")
-        if exhibit.panels:
-            files[f"{name}.csv"] = csv_text(exhibit.columns()).encode()
-            files |= {f"{name}.{kind}": picture for kind, picture in pictures(exhibit).items()}
+        exhibits[name] = _built(name, build, setting, f"{number + 1} of {len(builders)}, {name}")
+        files[name] = files_of(exhibits[name])
 
     # The page comes first, since it marks the other files as ours.
     write_whole(folder / PAGE, page(exhibits, files, seed, quick).encode())
-    for name in names:
-        if name in files:
-            write_whole(folder / name, files[name])
+    for name, kind in product(builders, KINDS):
+        if kind in files[name]:
+            write_whole(folder / f"{name}.{kind}", files[name][kind])
         else:  # an earlier run's picture would pass for this one's
-            (folder / name).unlink(missing_ok=True)
+            (folder / f"{name}.{kind}").unlink(missing_ok=True)
     return exhibits
 
 

@@ -1,4 +1,4 @@
-"""An exhibit as a picture, two columns of a journal wide."""
+"""An exhibit as files: its picture, two columns of a journal wide, and its data."""
 
 import io
 from typing import Any
@@ -7,10 +7,10 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
 
 from cavitas.figures.exhibit import Exhibit, Panel, Series, panel_letter
-from cavitas.plots.style import MARK
+from cavitas.plots.style import MARK, label_log_axis
+from cavitas.tables import csv_text
 
 _STYLE: dict[Any, Any] = {
     "font.family": "STIXGeneral",  # it comes with Matplotlib
@@ -30,12 +30,15 @@ _STYLE: dict[Any, Any] = {
 }
 # Without dates, a seed fixes every byte.
 _METADATA: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "png": {}, "svg": {"Date": None}}
+KINDS = ("csv", *_METADATA)
 _WIDTH, _HEIGHT, _MARGINS, _LEGEND_ROW = 7.0, 2.7, 0.6, 0.17  # inches
 
 
-def pictures(exhibit: Exhibit) -> dict[str, bytes]:
-    """By format."""
-    files = {}
+def files_of(exhibit: Exhibit) -> dict[str, bytes]:
+    """By kind. An exhibit that failed has none."""
+    if exhibit.failure:
+        return {}
+    files = {"csv": csv_text(exhibit.columns()).encode()}
     with matplotlib.rc_context(_STYLE):
         figure = _figure(exhibit)
         for kind, metadata in _METADATA.items():
@@ -88,7 +91,7 @@ def _frame(axes: Axes, panel: Panel) -> None:
         axes.locator_params("x", integer=True)
     for name in panel.log:
         axes.set(**{f"{name}scale": "log"})
-        getattr(axes, f"{name}axis").set_minor_formatter(NullFormatter())
+        label_log_axis(getattr(axes, f"{name}axis"))
     for place, label in panel.marks:
         axes.axvline(place, color=MARK, linestyle=":", linewidth=0.7, zorder=0)
         axes.annotate(

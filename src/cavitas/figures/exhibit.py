@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from cavitas.estimate import Estimate
 
-Standing = Literal["exact", "sampled", "prediction", "bound"]
+Standing = Literal["exact", "sampled", "prediction", "allowance"]
 
 
 class Setting(NamedTuple):
@@ -112,6 +112,12 @@ class Exhibit:
 
     def __repr__(self) -> str:
         return f"<Exhibit: {self.title}, {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        from cavitas.figures.drawing import files_of  # these import this module
+        from cavitas.figures.page import section
+
+        return section("exhibit", self, files_of(self))
 
 
 def panel_letter(number: int) -> str:

@@ -23,8 +23,10 @@ th, td { text-align: left; vertical-align: top; padding: .35rem .6rem .35rem 0;
 """
 
 
-def page(exhibits: Mapping[str, Exhibit], files: Mapping[str, bytes], seed: int, quick: bool) -> str:
-    """`files` holds NAME.svg and NAME.csv for each exhibit that has panels."""
+def page(
+    exhibits: Mapping[str, Exhibit], files: Mapping[str, Mapping[str, bytes]], seed: int, quick: bool
+) -> str:
+    """`files` holds those of each exhibit, by kind."""
     command = f"cavitas figures DIR --seed {seed}" + " --quick" * quick
     contents = "".join(
         f'<tr><td>{paper.short_name}<td><a href="#{name}">{escape(exhibits[name].title)}</a>'
@@ -34,7 +36,7 @@ def page(exhibits: Mapping[str, Exhibit], files: Mapping[str, bytes], seed: int,
     )
     chapters = "".join(
         f"<h2>{escape(paper.title)}</h2>\n<p>{escape(paper.convention)}</p>\n"
-        + "".join(_section(name, exhibits[name], files) for name in paper.exhibits)
+        + "".join(section(name, exhibits[name], files[name]) for name in paper.exhibits)
         for paper in PAPERS
     )
     return f"""<!DOCTYPE html>
@@ -53,12 +55,12 @@ is followed by one. The papers state limits, and these runs are finite: agreemen
 """
 
 
-def _section(name: str, exhibit: Exhibit, files: Mapping[str, bytes]) -> str:
+def section(name: str, exhibit: Exhibit, files: Mapping[str, bytes]) -> str:
     title = escape(exhibit.title)
     if exhibit.failure:
         body = f'<p class="not">Nothing is shown, because {escape(exhibit.failure)}.</p>'
     else:
-        picture, data = _link("image/svg+xml", files[f"{name}.svg"]), _link("text/csv", files[f"{name}.csv"])
+        picture, data = _link("image/svg+xml", files["svg"]), _link("text/csv", files["csv"])
         body = (
             f'<img alt="{title}" src="{picture}">\n'
             f'<p>{escape(exhibit.method)} <a download="{name}.csv" href="{data}">Data (CSV)</a></p>\n'

@@ -7,6 +7,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError
 from cavitas.estimate import Estimate
 from cavitas.hamming.predictions.liquid import MaxSizeEstimates
@@ -15,7 +16,7 @@ from cavitas.wide import Number
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EntropyCurve:
+class EntropyCurve(Displayed):
     """The entropy against the number of spheres. `curve.at(N)` is one Estimate.
 
     Attributes:
@@ -25,6 +26,8 @@ class EntropyCurve:
         method: The method used.
         ending: Why a sampled curve stops where it does. That never means that no more spheres fit.
     """
+
+    _displayed = "method", "ending", "spheres", "value", "stderr"
 
     spheres: NDArray[Any]
     value: NDArray[Any]
@@ -44,7 +47,7 @@ class EntropyCurve:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Displayed):
     """The truth beside the predictions.
 
     Attributes:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import TooLarge
 from cavitas.hamming.geometry import Space
 
@@ -15,8 +16,10 @@ MAX_FOURTH_ORDER_DISTANCE = 40
 
 
 @dataclass(frozen=True)
-class Clusters:
+class Clusters(Displayed):
     """Each Mayer integral counts the ways to place spheres, the first at 0, so that given pairs clash."""
+
+    _displayed = "space", "triangle", "ring", "diamond"
 
     space: Space
 

@@ -1,5 +1,6 @@
 """What all plots share."""
 
+import io
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,9 +20,17 @@ LEGEND_BELOW: dict[str, Any] = {"loc": "outside lower center", "ncols": 2, "fram
 _MOST_MARKERS = 101
 
 
+class _ShownFigure(Figure):
+    """A notebook draws a plain Figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(image := io.BytesIO(), format="png", dpi=100)
+        return image.getvalue()
+
+
 def stacked_panels(title: str, heights: Sequence[float], share_x: bool = True) -> tuple[Figure, list[Axes]]:
     """Panels one above the other. The title is shown as it is, never as mathematics."""
-    figure = Figure(figsize=(7.2, 1.2 + 1.2 * sum(heights)), dpi=150, layout="constrained")
+    figure = _ShownFigure(figsize=(7.2, 1.2 + 1.2 * sum(heights)), dpi=150, layout="constrained")
     panels = list(figure.subplots(len(heights), sharex=share_x, height_ratios=heights, squeeze=False)[:, 0])
     figure.suptitle(title, fontsize=10, parse_math=False)
     for panel in panels:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.display import Displayed
 from cavitas.estimate import standard_error
 from cavitas.study.series import BOUND, DIAGNOSTIC, EXACT, PREDICTION, SAMPLED, Series
 
@@ -17,7 +18,7 @@ _WEAKEST_FIRST = (PREDICTION, DIAGNOSTIC, BOUND, SAMPLED, EXACT)
 
 
 @dataclass(frozen=True, eq=False)
-class Average:
+class Average(Displayed):
     """One quantity at one setting. The arrays have an entry for each value of `at`, or just one entry.
 
     Attributes:

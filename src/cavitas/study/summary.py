@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from cavitas.display import Displayed
 from cavitas.study.averages import Average, average
 from cavitas.study.grid.file import as_study
 from cavitas.study.grid.study import Study
@@ -29,7 +30,7 @@ class Failure:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Summary:
+class Summary(Displayed):
     """Of the study's `tasks`, so many are `done`; the others are `failures`, or `pending`.
 
     Attributes:
@@ -37,6 +38,8 @@ class Summary:
         versions: The releases of Cavitas that computed the results.
         partial: Whether averages with missing tasks were taken over the rest.
     """
+
+    _displayed = "job", "tasks", "done", "pending", "failures", "partial", "averages"
 
     job: str
     tasks: int

@@ -6,12 +6,11 @@ from numpy.typing import NDArray
 from cavitas import ising
 from cavitas.figures.exhibit import Check, Exhibit, Panel, Pen, Series, Setting, measured
 from cavitas.graphs import random_regular
-from cavitas.plots.style import MARK, PREDICTION, TRUTH
+from cavitas.plots.style import ETA_LABEL, MARK, ORANGE, PREDICTION, SKY, TRUTH
 
 DEGREE, BETA = 10, 0.32
-ETA_LABEL = r"magnetization $\eta$"
 _ETA = np.linspace(-1, 1, 401)
-_FIELDS = {0: "#08519C", 0.05: "#56B4E9", 0.1: "#9E79B8", 0.15: "#E69F00", 0.2: "#B2182B"}
+_FIELDS = {0: "#08519C", 0.05: SKY, 0.1: "#9E79B8", 0.15: ORANGE, 0.2: "#B2182B"}
 _STEPS = 200  # of the grid of eta on which the graph's slope is taken
 
 

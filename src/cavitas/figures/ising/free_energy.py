@@ -8,9 +8,9 @@ import numpy as np
 from cavitas import ising
 from cavitas.estimate import Estimate
 from cavitas.figures.exhibit import Exhibit, Panel, Pen, Series, Setting, measured
-from cavitas.figures.ising.curves import BETA, DEGREE, ETA_LABEL
+from cavitas.figures.ising.curves import BETA, DEGREE
 from cavitas.figures.ising.limits import LOGARITHMIC, SHADES, against_size, graphs_by_size, vanishes
-from cavitas.plots.style import PREDICTION, SECOND_PREDICTION, TRUTH
+from cavitas.plots.style import ETA_LABEL, PREDICTION, SECOND_PREDICTION, TRUTH
 
 _GRAPHS, _TOL = 4, 0.1
 _PENS = Pen(TRUTH, "o-"), Pen(SECOND_PREDICTION, "s-")

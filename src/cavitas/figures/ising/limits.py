@@ -22,7 +22,7 @@ class Allowance(NamedTuple):
 
     def beside(self, series: Series) -> Series:
         grid = np.geomspace(np.min(series.x), np.max(series.x), 41)
-        return Series(f"allowed by the test: {self.label}", grid, self.at(grid), Pen(MARK, ":"), "bound")
+        return Series(f"allowed by the test: {self.label}", grid, self.at(grid), Pen(MARK, ":"), "allowance")
 
 
 # log Z_k lies about ln(n)/2 below n f(eta), and a mean over n vertices fluctuates like 1/sqrt(n).

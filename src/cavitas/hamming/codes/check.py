@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.hamming.codes.code import Code
 from cavitas.hamming.codes.distances import pair_counts
 from cavitas.hamming.codes.words import Bits, pack, weights
@@ -18,7 +19,7 @@ _DESCENT_WORK, _STEP_WORK = 5e7, 3e4  # in limbs compared
 
 
 @dataclass(frozen=True, eq=False)
-class CodeCheck:
+class CodeCheck(Displayed):
     """What a code is, and how it stands among the codes of the `required` distance.
 
     Attributes:
@@ -31,6 +32,19 @@ class CodeCheck:
         extendable: Whether some word is at least the required distance from all; None if that is unknown.
         addable: Such a word.
     """
+
+    _displayed = (
+        "size",
+        "length",
+        "distance",
+        "required",
+        "valid",
+        "optimal",
+        "extendable",
+        "bounds",
+        "distribution",
+        "liquid",
+    )
 
     size: int
     length: int

@@ -3,18 +3,19 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError
 from cavitas.hamming.codes.distances import closest_pair
 from cavitas.hamming.codes.words import Bits, Limbs, first_repeat, pack
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Code:
+class Code(Displayed):
     """Distinct binary words of one length: `Code([[0, 0, 0], [1, 1, 1]])`, or `Code(["000", "111"])`.
 
     Attributes:
@@ -22,6 +23,8 @@ class Code:
         lines: For a code from a file, the line of each word.
         threads: For comparing its words; by default, as many as this process has cores.
     """
+
+    _displayed: ClassVar[tuple[str, ...]] = "size", "length", "distance", "words"
 
     words: Bits
     lines: Any = field(default=None, kw_only=True)

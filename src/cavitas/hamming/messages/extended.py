@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError, TooLarge
 from cavitas.graphs.graph import Graph, GraphLike, as_graph
 from cavitas.hamming.geometry import Space
@@ -24,7 +25,7 @@ _MAX_SPHERES = 64
 
 
 @dataclass(frozen=True, eq=False)
-class ExtendedSolution:
+class ExtendedSolution(Displayed):
     """The unique fixed point.
 
     Attributes:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError, NotConverged
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.messages.setting import Step, omega_table
@@ -46,7 +47,7 @@ class InhomogeneousStep(Step):
 
 
 @dataclass(frozen=True)
-class FrozenStep:
+class FrozenStep(Displayed):
     """One point of Figure 3: the multiset of distances that keeps sphere i furthest from uniform."""
 
     i: int

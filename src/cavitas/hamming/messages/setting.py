@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError, TooLarge
 from cavitas.hamming.geometry import Space
 from cavitas.wide import Number
@@ -11,7 +12,7 @@ STARTS = ("liquid", "contact")
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Step(Displayed):
     """An ansatz for the message of one sphere of the chain, fitted to the BP update of the one before.
 
     Attributes:

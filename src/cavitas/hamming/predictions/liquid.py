@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from cavitas.display import Displayed
 from cavitas.hamming.geometry import Space
 from cavitas.wide import Number, Wide, log_factorial, log_ratio, mp, narrowed
 
@@ -24,7 +25,7 @@ def bethe_entropy(space: Space, spheres: Wide) -> Wide:
 
 
 @dataclass(frozen=True)
-class MaxSizeEstimates:
+class MaxSizeEstimates(Displayed):
     """Landmarks on the way to the largest packing. Only the first is a bound; the others are heuristic.
 
     Attributes:

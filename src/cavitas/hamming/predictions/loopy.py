@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cavitas import checks
+from cavitas.display import Displayed
 from cavitas.errors import InputError, NotConverged, TooLarge
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.predictions.liquid import bethe_entropy
@@ -20,7 +21,7 @@ _PERTURBATION = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class LoopySolution:
+class LoopySolution(Displayed):
     """A fixed point, with one message shared by all pairs. Its entropies are predictions.
 
     Attributes:

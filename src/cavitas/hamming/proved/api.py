@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 
+from cavitas.display import Displayed
 from cavitas.errors import InputError, TooLarge
 from cavitas.hamming.geometry import Space
 from cavitas.hamming.proved.classical import LOWER_BOUNDS, UPPER_BOUNDS, even_form, hamming, plotkin
@@ -35,7 +36,7 @@ TITLES = {
 
 
 @dataclass(frozen=True, repr=False)
-class Bounds:
+class Bounds(Displayed):
     """Proved bounds on A(n, d), the size of the largest code. Each is also an attribute, such as `.plotkin`.
 
     Attributes:
@@ -44,6 +45,8 @@ class Bounds:
         certificates: The verified proof of each linear program's bound.
         omitted: Why a bound is missing; its attribute is then None.
     """
+
+    _displayed = "length", "distance", "lower", "upper", "lower_bounds", "upper_bounds", "omitted"
 
     length: int
     distance: int

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cavitas.display import Displayed
 from cavitas.hamming.exponents import ball_exponent
 
 _GRID, _ZOOMS = 33, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Rates:
+class Rates(Displayed):
     """In bits for each bit, with the shape of `delta`. All but Hamming's are 0 from delta = 1/2 on.
 
     Attributes:

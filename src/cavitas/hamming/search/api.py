@@ -32,6 +32,8 @@ class FoundCode(Code):
         ending: Why the search stopped.
     """
 
+    _displayed = "size", "length", "distance", "optimal", "method", "ending", "bounds", "words"
+
     method: str
     bounds: Bounds
     ending: str
