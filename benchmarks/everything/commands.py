@@ -98,7 +98,7 @@ CASES = [
     ),
     _case(
         "ising cut-conjecture",
-        "--degrees 5 --nodes {} --graphs 2 --seed 1",
+        "--degree 5 --nodes {} --graphs 2 --seed 1",
         "cv.ising.cut_conjecture(5, {}, graphs=2, rng=1)",
         *("2 graphs, n = {}", 22, 110),
     ),
