@@ -24,6 +24,7 @@ TASKS = [
 ]
 TENTHS = np.arange(6, 16)  # of beta_r, at which the gap is kept
 POPULATIONS, REPLICAS = 4, 512
+_LEAST_SWEEPS = {3: 340, 10: 0}  # cubic graphs of a few hundred vertices have deep traps
 _MOST_EXACT_EDGES = 100
 
 
@@ -36,7 +37,8 @@ def measure(degree: int, n: int, index: int) -> Record:
     rng = np.random.default_rng([degree, n, index])
     graph = cv.configuration_model(n, degree, rng=rng)
     annealed = np.array([ising.RegularTree(degree, beta).annealed_log_z(n, n // 2) for beta in betas(degree)])
-    full, hurried = (anneal(graph, degree, share * n / degree, rng) for share in (1, 1 / 4))
+    sweeps = max(n / degree, _LEAST_SWEEPS[degree])
+    full, hurried = anneal(graph, degree, sweeps, rng), anneal(graph, degree, sweeps / 4, rng)
     record = {
         "gap": annealed - _pooled(full),
         "stderr": full.std(axis=1, ddof=1) / math.sqrt(POPULATIONS),
