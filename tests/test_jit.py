@@ -54,6 +54,22 @@ def test_each_processor_has_its_own_files_and_compiling_is_silent(tmp_path, monk
     assert len(list(tmp_path.rglob("*.nbi"))) == 2
 
 
+def test_a_cached_kernel_runs_without_the_compiler(tmp_path):
+    (tmp_path / "drawing.py").write_text(
+        "import math, sys, numpy\n"
+        "from cavitas.jit import kernel\n"
+        "@kernel\n"
+        "def draw(rng, values): return math.log1p(rng.random()) + values[0]\n"
+        "print(draw(numpy.random.default_rng(1), numpy.ones(1)), 'numba.np.arraymath' in sys.modules)\n"
+    )
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    first, second = (
+        subprocess.check_output([sys.executable, tmp_path / "drawing.py"], env=environment, text=True).split()
+        for _ in range(2)
+    )
+    assert first[0] == second[0] and (first[1], second[1]) == ("True", "False")
+
+
 @pytest.mark.parametrize(
     ("refusing", "warns"), [("_CacheLocator.ensure_cache_path", True), ("IndexDataCacheFile.save", False)]
 )

@@ -12,6 +12,7 @@ import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer_getattr, make_overload_method_template
 from numba.extending import overload, register_jitable
 
@@ -41,8 +42,9 @@ class _OptionalCache(FunctionCache):
     """A full disk, or files of another user, cost only the time to compile."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # Numba's own method also imports its whole compiler, which takes long
         with suppress(OSError):
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
