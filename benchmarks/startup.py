@@ -13,5 +13,6 @@ def main() -> None:
             ("the same again, with its plot", job, "starts in 2 s"),
             ("theory", "ising theory --degree 10 --beta 0.32", ""),
             ("--help", "--help", ""),
+            ("figures, compiling the rest", f"figures {folder}/papers --seed 1", "about 300 s"),
         ]:
             report(name, f"{run_command(arguments, NUMBA_CACHE_DIR=folder)[0]:.2f} s", goal)

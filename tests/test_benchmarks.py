@@ -24,7 +24,9 @@ def test_classes_that_work_need_a_case_but_results_and_errors_do_not():
 
 
 def test_every_case_has_a_peer_and_both_a_small_and_a_large_input():
-    assert not [case.job for case in CASES if not case.peers or len(case.inputs) < 2]
+    assert all(case.peers for case in CASES)
+    # The figures take no input. At full size they take minutes, and `startup` times them.
+    assert [case.job for case in CASES if len(case.inputs) < 2] == ["figures.make", "cavitas figures"]
 
 
 @pytest.mark.parametrize(("answer", "fails"), [(1.0, False), (1.1, True)])

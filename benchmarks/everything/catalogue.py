@@ -21,6 +21,7 @@ AREAS = (
     "codes",
     "studies",
     "plots",
+    "figures",
     "commands",
 )
 

@@ -6,7 +6,7 @@ import sys
 from functools import partial
 
 from benchmarks.everything.case import Case
-from benchmarks.everything.inputs import code_file, graph_file, regular, scale_free, study_file
+from benchmarks.everything.inputs import code_file, fresh_path, graph_file, regular, scale_free, study_file
 
 
 def _python(*arguments):
@@ -122,6 +122,13 @@ CASES = [
         "cv.hamming.check_code(cv.hamming.read_code(r'{}'))",
         *("{:,} words of 47 bits", 45, 25_000),
         make=lambda size: code_file(size, 47),
+    ),
+    _case(
+        "figures",
+        "{} --quick --seed 1",
+        "cv.figures.make(r'{}', quick=True, rng=1)",
+        *("{} sizes", "small"),
+        make=lambda _size: partial(fresh_path, "figures"),
     ),
     _case(
         "study",
