@@ -1,6 +1,7 @@
 """One HTML page that needs no other file: pictures and data are inside it."""
 
 import base64
+import re
 from collections.abc import Mapping
 from html import escape
 
@@ -18,6 +19,7 @@ img { width: 100%; } a { color: #005a8c; } small { display: block; color: #555; 
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .35rem .6rem .35rem 0;
   border-bottom: 1px solid #ccc; }
+section td:first-child { width: 38%; } td:last-child { width: 6rem; }
 .agrees { color: #00694d; } .not { color: #b34700; font-weight: bold; }
 @media print { section { break-inside: avoid; } }
 """
@@ -35,7 +37,7 @@ def page(
         for name in paper.exhibits
     )
     chapters = "".join(
-        f"<h2>{escape(paper.title)}</h2>\n<p>{escape(paper.convention)}</p>\n"
+        f"<h2>{escape(paper.title)}</h2>\n<p>{_prose(paper.convention)}</p>\n"
         + "".join(section(name, exhibits[name], files[name]) for name in paper.exhibits)
         for paper in PAPERS
     )
@@ -63,7 +65,7 @@ def section(name: str, exhibit: Exhibit, files: Mapping[str, bytes]) -> str:
         picture, data = _link("image/svg+xml", files["svg"]), _link("text/csv", files["csv"])
         body = (
             f'<img alt="{title}" src="{picture}">\n'
-            f'<p>{escape(exhibit.method)} <a download="{name}.csv" href="{data}">Data (CSV)</a></p>\n'
+            f'<p>{_prose(exhibit.method)} <a download="{name}.csv" href="{data}">Data (CSV)</a></p>\n'
             f"<table><tr><th>Expected<th>Measured<th>Outcome{''.join(map(_row, exhibit.checks))}</table>"
         )
     return f'<section id="{name}">\n<h3>{title}</h3>\n{body}\n</section>\n'
@@ -71,9 +73,14 @@ def section(name: str, exhibit: Exhibit, files: Mapping[str, bytes]) -> str:
 
 def _row(check: Check) -> str:
     return (
-        f"<tr><td>{escape(check.expected)}<td>{escape(check.measured)}"
+        f"<tr><td>{_prose(check.expected)}<td>{_prose(check.measured)}"
         f"<small>Test: {escape(check.test)}</small><td>{_verdict('agrees' if check.agrees else 'disagrees')}"
     )
+
+
+def _prose(text: str) -> str:
+    """With subscripts, and with no break inside an equation."""
+    return re.sub(r" ([=±/]) ", r"&nbsp;\1&nbsp;", re.sub(r"_(\w)", r"<sub>\1</sub>", escape(text)))
 
 
 def _verdict(text: str) -> str:

@@ -58,8 +58,8 @@ def theorem_1_7(setting: Setting) -> Exhibit:
             ),
             Check(
                 f"From all plus it grows like exp(n I(0)), with I(0) = {rate:.4f}.",
-                f"It grows like exp({growth:.4f} n), to {np.exp(log_escapes[-1]):.2g} sweeps at n = "
-                f"{small[-1]}.",
+                f"It grows like exp({growth:.4f} n), to about {np.exp(log_escapes[-1]).round(-2):,.0f} "
+                f"sweeps at n = {small[-1]}.",
                 "a rate within a third of I(0)",
                 bool(abs(growth / rate - 1) < 1 / 3),
             ),

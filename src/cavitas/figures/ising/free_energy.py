@@ -13,7 +13,7 @@ from cavitas.figures.ising.limits import LOGARITHMIC, SHADES, against_size, grap
 from cavitas.plots.style import ETA_LABEL, PREDICTION, SECOND_PREDICTION, TRUTH
 
 _GRAPHS, _TOL = 4, 0.1
-_PENS = Pen(TRUTH, "o-"), Pen(SECOND_PREDICTION, "s-")
+_PENS = Pen(TRUTH, "s-", hollow=True), Pen(SECOND_PREDICTION, ".--")
 _ETA = np.linspace(-1, 1, 401)
 
 
