@@ -14,6 +14,7 @@ from cavitas.graphs.files.bulk.numerals import digits, to_number
 _LONG = 0xFF  # starts the key of a long name; UTF-8 never has this byte
 _MIXER = 0x9E3779B97F4A7C15
 _BATCH = 2**15
+_PLAIN_INTEGER = re.compile("0|-?[1-9][0-9]{0,99}")
 _ROUNDED = re.compile(r"\d\.\d{1,5}E\+1[1-5]")  # how Excel shows and saves 12 digits or more
 
 
@@ -171,8 +172,5 @@ def numbers_if_most_are(vertices: Vertices, fault_at_end: Callable[[int, str], I
 def numbers_if_all_are(labels: Iterable[Hashable]) -> list[Hashable]:
     """For formats that can only name vertices: '7' is 7 if every name is such a number."""
     names = list(labels)
-    numbers: list[Hashable] = [to_number(str(name)) for name in names]
-    pairs = zip(names, numbers, strict=True)
-    return (
-        numbers if all(isinstance(number, int) and str(number) == name for name, number in pairs) else names
-    )
+    are_numbers = all(isinstance(name, str) and _PLAIN_INTEGER.fullmatch(name) for name in names)
+    return [int(str(name)) for name in names] if are_numbers else names

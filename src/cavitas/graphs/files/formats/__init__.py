@@ -1,1 +1,1 @@
-"""One module or folder for each format. GraphML, GML and graph6 go through `via_networkx`."""
+"""One module or folder for each format. `markup` and `via_networkx` hold what several share."""

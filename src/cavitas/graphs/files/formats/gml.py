@@ -6,7 +6,7 @@ from typing import Any
 
 from cavitas.graphs.files.bulk.vertices import numbers_if_all_are
 from cavitas.graphs.files.contents import chosen_index
-from cavitas.graphs.files.formats import via_networkx
+from cavitas.graphs.files.formats import markup, via_networkx
 from cavitas.graphs.graph import Graph
 from cavitas.loading import Source
 
@@ -20,7 +20,7 @@ _BARE_EXPONENT = re.compile(rf"{_TEXT}|(?<![\w.])(\d+)(?=[eE][-+]?\d)")
 def read(source: Source, index: int | None) -> Graph:
     import networkx as nx
 
-    via_networkx.check_markup_size(source, "GML")
+    markup.check_size(source, "GML")
     text = source.data.decode()
     openings = [match for match in _GRAPH.finditer(text) if match[1]]
     chosen = chosen_index(source, len(openings), index)

@@ -1,4 +1,4 @@
-"""What the formats that NetworkX parses have in common: limits, faults, weights and directions."""
+"""Graphs to and from NetworkX, for the formats that it parses or writes."""
 
 import warnings
 from collections.abc import Hashable, Iterator, Sequence
@@ -8,23 +8,12 @@ from typing import Any
 import numpy as np
 
 from cavitas.errors import TooLarge
-from cavitas.graphs.files.bulk.numerals import to_number
-from cavitas.graphs.files.contents import check_announced_size
-from cavitas.graphs.files.listing import Listing
+from cavitas.graphs.files.formats import markup
 from cavitas.graphs.files.rows.column_names import weight_attribute
 from cavitas.graphs.graph import Graph
 from cavitas.loading import Source
 
-# NetworkX takes about a kilobyte for each vertex and edge, or 35 times the size of a GraphML file.
-MAX_MARKUP_BYTES = 200_000_000
-MAX_ELEMENTS = 5_000_000
-_DIRECTED = "the file declares a directed graph, so save it as an undirected one"
-
-
-def check_markup_size(source: Source, name: str) -> None:
-    if len(source.data) > MAX_MARKUP_BYTES:
-        limit = f"{MAX_MARKUP_BYTES / 1e6:g} MB"
-        raise TooLarge(source.locate(None, f"the limit for {name} is {limit}; an edge list can be larger"))
+MAX_ELEMENTS = 5_000_000  # NetworkX takes about a kilobyte for each vertex and edge
 
 
 @contextmanager
@@ -46,27 +35,19 @@ def from_networkx(
 
     Markup is parsed as directed in any case, so that an edge listed in both directions can be recognised.
     """
-    check_announced_size(source, None, len(labels), 0)
     index = {node: vertex for vertex, node in enumerate(parsed)}
     entries = list(parsed.edges(data=True))
     edges = np.array([(index[tail], index[head]) for tail, head, _ in entries], np.int64).reshape(-1, 2)
-    weights = _weights(source, entries, parsed.graph.get("edge_default"))
-    return Listing(source, labels, edges, weights, None).graph(if_one_way=_DIRECTED if directed else None)
+    values = _weight_values(source, [data for _, _, data in entries], parsed.graph.get("edge_default"))
+    weights = markup.weights(source, values, list(parsed), edges)
+    return markup.graph(source, labels, edges, weights, directed=directed)
 
 
-def _weights(source: Source, entries: list[tuple[Any, Any, dict[str, Any]]], defaults: Any) -> Any:
+def _weight_values(source: Source, attributes: list[dict[str, Any]], defaults: Any) -> list[Any] | None:
     defaults = defaults if isinstance(defaults, dict) else {}
-    present = set(defaults).union(*(attributes for _, _, attributes in entries))
-    if not (name := weight_attribute(source, present)):
+    if not (name := weight_attribute(source, set(defaults).union(*attributes))):
         return None
-    weights = []
-    for tail, head, attributes in entries:
-        value = attributes.get(name, defaults.get(name, 1))
-        if (weight := to_number(str(value).strip())) is None or "," in str(value):
-            edge = f"the edge from {tail!r:.40} to {head!r:.40}"
-            raise source.fault(None, f"the weight {value!r:.40} of {edge} is not a finite number")
-        weights.append(weight)
-    return np.array(weights, np.float64)
+    return [data.get(name, defaults.get(name, 1)) for data in attributes]
 
 
 def to_networkx(graph: Graph, labels: Sequence[Hashable]) -> Any:
