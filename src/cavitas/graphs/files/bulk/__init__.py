@@ -1,1 +1,1 @@
-"""Fields to numbers and vertices, many at a time in NumPy. The speed of reading comes from here."""
+"""Fields to numbers and vertices, and back, many at a time in NumPy. The speed of files comes from here."""

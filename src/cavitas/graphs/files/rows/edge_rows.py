@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.graphs.files.bulk import vertices
-from cavitas.graphs.files.bulk.fields import Fields
+from cavitas.graphs.files.bulk import printing, vertices
+from cavitas.graphs.files.bulk.fields import Fields, Indices
 from cavitas.graphs.files.listing import Listing
 from cavitas.graphs.files.rows.table import Block, Row, Table
 from cavitas.graphs.files.rows.weights import Weights
 from cavitas.graphs.graph import Graph
 
-_ROWS_AT_ONCE = 2**16
+_ROWS_AT_ONCE = 2**14
 
 
 class Columns(NamedTuple):
@@ -86,19 +86,25 @@ def read_numbered_rows(table: Table, header_line: int, n: int, columns: Columns 
     return read_edge_rows(table, first.line, columns or positional_columns(table, first)).numbered_to(n)
 
 
-def _weight_texts(weights: NDArray[np.float64]) -> list[str]:
-    """The shortest text that reads back exactly."""
-    return [repr(weight).removesuffix(".0") for weight in weights.tolist()]
-
-
 def write_edge_rows(
     graph: Graph, names: Sequence[Hashable], *, weighted: bool, separator: str = " ", tag: str = ""
 ) -> Iterator[str]:
+    """Names that count go through cells of one width. Others are joined, since one may be very long."""
+    if isinstance(names, range) and abs(names.step) == 1 and min(names[0], names[-1]) in range(2**52):
+        cells = printing.integer_cells(np.arange(names.start, names.stop, names.step))
+        for ends, weights in _batches(graph):
+            columns = [*cells.take(ends), *([printing.real_cells(weights)] if weighted else [])]
+            yield printing.lines(columns, separator, tag)
+    else:
+        texts = np.array([str(name) for name in names], object)
+        for ends, weights in _batches(graph):
+            fields = [*texts[ends].tolist(), *([printing.real_texts(weights)] if weighted else [])]
+            yield tag + f"\n{tag}".join(map(separator.join, zip(*fields, strict=True))) + "\n"
+
+
+def _batches(graph: Graph) -> Iterator[tuple[Indices, NDArray[np.float64]]]:
     """Each edge runs from its lower end, since rows in opposite directions would be read as one edge."""
-    texts = np.array([str(name) for name in names], object)
     for start in range(0, len(graph.edges), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        columns = texts[np.sort(graph.edges[rows]).T].tolist()
-        if weighted:
-            columns.append(_weight_texts(graph.weights[rows]))
-        yield tag + f"\n{tag}".join(map(separator.join, zip(*columns, strict=True))) + "\n"
+        tails, heads = graph.edges[rows].T
+        yield np.stack([np.minimum(tails, heads), np.maximum(tails, heads)]), graph.weights[rows]

@@ -19,13 +19,13 @@ def write(graph: Graph, separator: str) -> Iterator[str]:
     """Spaces go with SNAP's counts, which other programs skip; commas and tabs with a row of column names."""
     columns = ["source", "target", "weight"] if graph.is_weighted else ["source", "target"]
     heading = (counts.snap_comment(graph) if separator == " " else separator.join(columns)) + "\n"
-    is_numbered = all(type(label) is int for label in graph.labels)
+    is_numbered = isinstance(graph.labels, range) or all(type(label) is int for label in graph.labels)
     cells = graph.labels if is_numbered else [_cell(str(label), separator) for label in graph.labels]
     rows = write_edge_rows(graph, cells, weighted=graph.is_weighted, separator=separator)
-    text = "".join([heading, *rows])
+    pieces = [heading, *rows]
     if not is_numbered:
-        _check_reads_back(graph, text)
-    yield text
+        _check_reads_back(graph, "".join(pieces))
+    yield from pieces
 
 
 def _cell(name: str, separator: str) -> str:
