@@ -50,15 +50,35 @@ def kirkwood_threshold(length: int, distance: int) -> Number:
     return narrowed(2 - mp.mpf(space.free_volume) / least) if least < 0 else math.inf
 
 
+def _single_code_size(space: Space, labelled: Wide) -> Wide:
+    """Where (12) equals ln N!. Per sphere their difference is smooth and convex, which suits secants."""
+    log_points = space.length * mp.ln2
+
+    def excess(spheres: Wide) -> Wide:
+        return log_points * (labelled - spheres) / (labelled - 1) - log_factorial(spheres) / spheres
+
+    if labelled == 1:
+        return labelled
+    # The root is near the lesser of these: the end of the labelled entropy, and that of an ideal gas.
+    size = min(labelled, mp.e * space.points)
+    before = (1 + size) / 2
+    excess_before = excess(before)
+    while abs(size - before) > 1e-18 * size:
+        now = excess(size)
+        size, before, excess_before = max(size - now * (size - before) / (now - excess_before), 1), size, now
+    return size
+
+
 def max_size_estimates(length: int, distance: int) -> MaxSizeEstimates:
     """The paper's estimates of the largest number of spheres, beside the Gilbert-Varshamov bound."""
     space = Space(length, distance)
     gilbert_varshamov = mp.mpf(space.points) / space.ball_volume
     twice_log_points = 2 * space.length * mp.ln2
     labelled = 1 - twice_log_points / log_ratio(space.free_volume, space.points)
-    low, high = mp.one, labelled
-    while high - low > 1e-18 * high:
-        middle = (low + high) / 2
-        low, high = (middle, high) if bethe_entropy(space, middle) > log_factorial(middle) else (low, middle)
-    sizes = gilbert_varshamov, labelled, twice_log_points * gilbert_varshamov, low
+    sizes = (
+        gilbert_varshamov,
+        labelled,
+        twice_log_points * gilbert_varshamov,
+        _single_code_size(space, labelled),
+    )
     return MaxSizeEstimates(*map(narrowed, (*sizes, kirkwood_threshold(length, distance))))
