@@ -8,6 +8,7 @@ import pytest
 
 import cavitas as cv
 from cavitas import hamming
+from cavitas.hamming.messages.setting import omega_table
 from cavitas.hamming.messages.transfer import placements
 from tests.hamming.brute import cases, codes_by_size, distances
 
@@ -76,6 +77,13 @@ def test_radial_profiles(case):
     np.testing.assert_allclose(
         hamming.radial_profiles(case["n"], case["d"], case["i"])[-1].g, case["g"], atol=1e-9
     )
+
+
+@pytest.mark.parametrize("distances", [range(10), range(3, 10), range(2, 7)])
+def test_the_table_of_omega_agrees_with_single_values(distances):
+    space = hamming.Space(9, 3)
+    expected = [[[space.omega(a, b, apart) for b in distances] for a in distances] for apart in space.allowed]
+    assert omega_table(space, distances) == expected
 
 
 def test_radial_profiles_report_their_true_error():

@@ -69,9 +69,22 @@ def _newton(equation: _Equation, start: NDArray[np.float64]) -> NDArray[np.float
         if not np.isfinite(jacobian).all() or not np.abs(profile - start).max() < _NEWTON_REACH:
             return None
         if np.abs(residual).max() < _TOLERANCE * equation.power * np.abs(profile).max():
-            return profile if np.linalg.eigvals(jacobian).real.max() < 0 else None
-        profile = profile - np.linalg.lstsq(jacobian, residual)[0]
+            return profile if _is_stable(jacobian, equation.shells) else None
+        try:
+            profile = profile - np.linalg.solve(jacobian, residual)
+        except np.linalg.LinAlgError:
+            return None
     return None
+
+
+def _is_stable(jacobian: NDArray[np.float64], shells: NDArray[np.float64]) -> bool:
+    """Whether every eigenvalue has a negative real part. A definite symmetric part shows that far sooner."""
+    weighted = shells[:, None] * jacobian
+    try:
+        np.linalg.cholesky(-weighted - weighted.T)
+    except np.linalg.LinAlgError:
+        return bool(np.linalg.eigvals(jacobian).real.max() < 0)
+    return True
 
 
 @np.errstate(over="ignore", invalid="ignore")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cavitas import checks
 from cavitas.display import Displayed
 from cavitas.errors import InputError, TooLarge
-from cavitas.hamming.geometry import Space
+from cavitas.hamming.geometry import Space, binomials
 from cavitas.wide import Number
 
 STARTS = ("liquid", "contact")
@@ -41,4 +41,13 @@ def checked_chain(
 
 def omega_table(space: Space, distances: range) -> list[list[list[int]]]:
     """Omega(a, b : l) as [l][a][b], with l an allowed distance and a, b in the given range."""
-    return [[[space.omega(a, b, between) for b in distances] for a in distances] for between in space.allowed]
+    table = [[[0] * len(distances) for _ in distances] for _ in space.allowed]
+    for counts, between in zip(table, space.allowed, strict=True):
+        # From one centre, flip some places where the other differs, and some outside those.
+        outer = binomials(space.length - between)
+        for inside, ways in enumerate(binomials(between)):
+            nearer, farther = sorted((inside, between - inside))
+            for outside in range(max(distances.start - nearer, 0), min(distances.stop - farther, len(outer))):
+                a, b = inside + outside, between - inside + outside
+                counts[a - distances.start][b - distances.start] = ways * outer[outside]
+    return table
