@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from cavitas.errors import InputError, TooLarge
 MAX_FILE_BYTES = 2_000_000_000
 # What follows # in a spreadsheet's error, such as #N/A or #REF!. That is a fault in its row, not a comment.
 SPREADSHEET_ERROR = rb"N/A|[A-Z/0]+[!?]"
-_PIECE_BYTES = 2**28
+_LEAST_PIECE_BYTES = 2**16
 _GZIP_MAGIC = b"\x1f\x8b"
 _NOT_TEXT = "this is not UTF-8 text, plain or gzipped; unpack the file, or save it as UTF-8 text"
 
@@ -33,6 +34,12 @@ class Source:
 
     def as_text(self) -> Self:
         """Checked to be UTF-8, with plain spaces, and a plain newline after every line."""
+        if (
+            self.data.isascii()
+            and self.data.endswith(b"\n")
+            and not (b"\r" in self.data or b"\0" in self.data)
+        ):
+            return self
         try:
             text = io.TextIOWrapper(io.BytesIO(self.data), "utf-8-sig").read()
         except UnicodeDecodeError as error:
@@ -46,13 +53,15 @@ class Source:
 
 def load(path: Path) -> Source:
     """The bytes of a file, expanded if it is gzipped."""
-    pieces: list[bytes] = []
+    pieces, total = list[bytes](), 0
     try:
         with path.open("rb") as file:
             stream = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP_MAGIC) else file
-            while piece := stream.read(_PIECE_BYTES):
+            # A plain file comes in one piece, which needs no copy.
+            piece_bytes = min(max(os.fstat(file.fileno()).st_size, _LEAST_PIECE_BYTES), MAX_FILE_BYTES + 1)
+            while piece := stream.read(piece_bytes):
                 pieces.append(piece)
-                if sum(map(len, pieces)) > MAX_FILE_BYTES:
+                if (total := total + len(piece)) > MAX_FILE_BYTES:
                     raise TooLarge(f"{path} holds more than the limit of {MAX_FILE_BYTES / 1e9:g} GB of text")
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise InputError(f"{path}: the gzip data is cut short or damaged") from None

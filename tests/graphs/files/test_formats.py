@@ -275,3 +275,16 @@ def test_undirected_markup_may_list_both_directions(read):
 
 def test_unsigned_matrices(read):
     assert labelled(read(MATRIX + "coordinate unsigned-integer symmetric\n2 2 1\n2 1 3\n")) == [(1, 2, 3)]
+
+
+@pytest.mark.parametrize("opening", ["*Vertices 3\n", "*Vertices\n\n 3\n", "1 2\n" * 500 + "*vertices 3\n"])
+def test_a_signature_is_found_among_rows_of_numbers(read, opening):
+    with pytest.raises(cv.InputError, match="a Pajek file"):
+        read(opening + "1 2\n2 3\n" * 50)
+
+
+def test_rows_under_long_comments_keep_their_lines(read):
+    text = "3 3\n" + ("# " + "long " * 1000 + "\n") * 4 + "1 2 1\n2 3 1\n"
+    assert labelled(read(text + "1 3 5\n")) == [(1, 2, 1), (1, 3, 5), (2, 3, 1)]
+    with pytest.raises(cv.InputError, match="line 8: vertex 4 is outside"):
+        read(text + "1 4 5\n")

@@ -14,6 +14,8 @@ from cavitas.graphs.graph import Graph
 from cavitas.loading import Source, load
 
 _OPENING_BYTES = 2**16
+_IN_NUMERIC_ROWS = b"0123456789 \n\t.,-+e"
+_TWO_LINES = re.compile(rb".*\s*.*")
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!--|!DOCTYPE|graphml|gexf)")
 _SIGNATURES = {
     "mtx": matrix_market.BANNER,
@@ -56,6 +58,9 @@ def read_graph(path: str | os.PathLike[str], format: str | None = None, *, index
 
 def _name_by_signature(source: Source) -> str | None:
     opening = source.data[:_OPENING_BYTES]
+    # The patterns are slow over rows of numbers. A signature ends within a line of something else.
+    if last_lines := _TWO_LINES.match(opening, len(opening.rstrip(_IN_NUMERIC_ROWS))):
+        opening = opening[: last_lines.end()]
     for description, signature in _NOT_READ.items():
         if signature.search(opening):
             raise source.fault(None, f"this looks like {description}; save it as an edge list or as GraphML")

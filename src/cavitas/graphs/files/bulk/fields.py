@@ -1,6 +1,7 @@
 """Many pieces of one text, held as offsets so that NumPy can work on all of them at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -30,7 +31,7 @@ class Fields:
     def characters(self) -> NDArray[np.uint8]:
         return np.frombuffer(self.text, np.uint8)
 
-    @property
+    @cached_property
     def lengths(self) -> Indices:
         return self.ends - self.starts
 
@@ -43,8 +44,13 @@ class Fields:
 
     def words_at(self, offsets: Indices) -> Words:
         """The eight bytes from each offset, the first one lowest."""
-        overlapping: NDArray[np.void] = np.ndarray(len(self.text) - 7, "V8", self.text, strides=(1,))
-        return overlapping[offsets].view("<u8")
+        aligned = np.frombuffer(self.text, "<u8", len(self.text) // 8)  # NumPy gathers others far more slowly
+        places, shifts = offsets >> 3, (offsets << 3 & 63).view(np.uint64)
+        words, following = aligned.take(places), aligned[1:].take(places)
+        words >>= shifts
+        following <<= np.subtract(64, shifts, out=shifts)
+        words |= following
+        return words
 
     def find(self, marks: bytes) -> Indices:
         """The offset of the first of these characters in each field, or else of the field's end."""
@@ -59,4 +65,7 @@ class Fields:
 
 def spare_bits(lengths: Indices) -> Words:
     """How many bits of a word lie outside a field of each length."""
-    return (64 - 8 * np.minimum(lengths, 8)).view(np.uint64)
+    bits = np.minimum(lengths, 8)
+    bits *= -8
+    bits += 64
+    return bits.view(np.uint64)

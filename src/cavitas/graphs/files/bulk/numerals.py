@@ -41,14 +41,20 @@ def digits(fields: Fields) -> tuple[Words, Mask]:
 
 
 def _last_eight_digits(fields: Fields, ends: Indices, lengths: Indices) -> tuple[Words, Mask]:
+    """In place, since fresh arrays would cost more than the arithmetic."""
     spare = spare_bits(lengths)
-    word: NDArray[Any] = (fields.words_at(ends - 8) ^ ord("0") * _EACH_BYTE) >> spare << spare
-    valid = (word + (0x80 - 10) * _EACH_BYTE | word) & 0x80 * _EACH_BYTE == 0
+    word: NDArray[Any] = fields.words_at(ends - 8)
+    word ^= ord("0") * _EACH_BYTE
+    word >>= spare
+    word <<= spare
+    above_nine = np.add(word, (0x80 - 10) * _EACH_BYTE, out=spare)
+    above_nine |= word
+    above_nine &= 0x80 * _EACH_BYTE
     # Each product joins neighbours: digits into pairs, pairs into fours, fours into eight.
-    word = word * (10 << 8 | 1) >> 8 & 0x00FF00FF00FF00FF
-    word = word * (100 << 16 | 1) >> 16 & 0x0000FFFF0000FFFF
-    word = word * (10_000 << 32 | 1) >> 32
-    return word, valid
+    for lanes, count in (word.view(np.uint16), 1), (word.view(np.uint32), 2), (word, 4):
+        lanes *= 10**count << 8 * count | 1
+        lanes >>= 8 * count
+    return word, above_nine == 0
 
 
 def reals(fields: Fields) -> NDArray[np.float64]:

@@ -80,7 +80,7 @@ class Names:
 
     def add(self, fields: Fields) -> None:
         """A key is the name's bytes, or for a long name its place in a dictionary."""
-        lengths = fields.lengths
+        lengths = fields.lengths.copy()
         long = np.flatnonzero(lengths > 8 * self._most_words)
         lengths[long] = 0
         words = []

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cavitas.loading import Source
 
+_PUNCTUATION = re.compile(r"[\W_]")
 _END = "(node|vertex|id)?(id)?"
 SOURCE = re.compile(f"(source|src|from|start|tail){_END}|(node|vertex|id|[uvn])[1a]|[ui]")
 TARGET = re.compile(f"(target|tgt|dst|dest|destination|to|end|head){_END}|(node|vertex|id|[uvn])[2b]|[vj]")
@@ -13,13 +14,14 @@ BOOKKEEPING = re.compile("|id|index|label|type|unnamed0")
 
 
 def is_called(usual: re.Pattern[str], name: str) -> bool:
-    return bool(usual.fullmatch(re.sub(r"[\W_]", "", name.lower())))
+    return bool(usual.fullmatch(_PUNCTUATION.sub("", name.lower())))
 
 
 def ends_among(names: Sequence[str]) -> tuple[int, int] | None:
     """The columns of the source and the target, if both have usual names."""
+    words = [(index, name) for index, name in enumerate(names) if not name.isdigit()]
     sources, targets = (
-        [index for index, name in enumerate(names) if is_called(usual, name)] for usual in (SOURCE, TARGET)
+        [index for index, name in words if is_called(usual, name)] for usual in (SOURCE, TARGET)
     )
     return (sources[0], targets[0]) if sources and targets else None
 

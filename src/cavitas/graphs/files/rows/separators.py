@@ -18,7 +18,10 @@ _TWO_WAYS = re.compile(rb"%b([,;|])%b(?!\1)( +|,)%b\1%b(\2\S+)?\s*$" % ((_PART,)
 
 def find_separator(source: Source, lines: list[bytes]) -> bytes | None:
     """The header's, if the lines under it have it too; otherwise the commonest. None is any run of blanks."""
-    unquoted = [re.sub(rb"(?<=[,;|])[ \t]+", b"", re.sub(QUOTED, b"x", line)) for line in lines]
+    text = b"\n".join(lines)
+    if not any(mark in text for mark in _MARKS):
+        return None
+    unquoted = re.sub(rb"(?<=[,;|])[ \t]+", b"", re.sub(QUOTED, b"x", text)).split(b"\n")
     for index, line in enumerate(lines[:_HEADER_WITHIN]):
         mark = _vote(unquoted[index])
         if _is_header(line, unquoted[index:], mark):
@@ -28,10 +31,8 @@ def find_separator(source: Source, lines: list[bytes]) -> bytes | None:
         return b"\t"  # the names of the columns may hold spaces
     if votes:
         return mode(reversed(votes))
-    if lines:
-        example = lines[0].decode()
-        raise source.fault(None, f"what separates the fields of {example!r:.60}? Put quotes around the names")
-    return None
+    example = lines[0].decode()
+    raise source.fault(None, f"what separates the fields of {example!r:.60}? Put quotes around the names")
 
 
 def _is_header(line: bytes, from_there: list[bytes], mark: bytes | None) -> bool:

@@ -16,6 +16,7 @@ from cavitas.loading import SPREADSHEET_ERROR, Source
 
 SAMPLE_ROWS = 200
 BLOCK_BYTES = 2**18  # the arrays for one block stay in the processor's cache
+_SAMPLE_BYTES = 2**13
 
 COMMENT_LINE = re.compile(rb'\n[ \t]*"?(?:#(?!%b)|%%|//).*' % SPREADSHEET_ERROR)
 _COMMENT_AFTER = re.compile(rb'#(?<=[ \t]#)(?:[ \t][^"\n]*)?(?=\n)')
@@ -34,7 +35,7 @@ class Row(NamedTuple):
 
     @property
     def numbers(self) -> int:
-        return sum(to_number(field) is not None for field in self.fields)
+        return len(self.fields) - list(map(to_number, self.fields)).count(None)
 
     @property
     def starts_with_number(self) -> bool:
@@ -61,6 +62,12 @@ class Block:
         """These fields of every row, row by row."""
         return self.fields[np.column_stack([self.firsts + index for index in indices]).ravel()]
 
+    def first_rows(self, count: int) -> list[Row]:
+        lines, firsts, widths = (array[:count].tolist() for array in (self.lines, self.firsts, self.widths))
+        strings = self.fields[: firsts[-1] + widths[-1]].strings()
+        rows = zip(lines, firsts, widths, strict=True)
+        return [Row(line, strings[first : first + width]) for line, first, width in rows]
+
 
 class Table:
     """Blank lines and comments are skipped. The separator is the one that the first rows use."""
@@ -68,12 +75,19 @@ class Table:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.fault = source.fault
-        lines = (match[0] for _, text in self._texts(1) for match in re.finditer(rb".*\S.*", text))
+        lines = (
+            line for _, text in self._texts(1, _SAMPLE_BYTES) for line in text.split(b"\n") if line.strip()
+        )
         self.separator = find_separator(source, list(islice(lines, SAMPLE_ROWS)))
 
     @cached_property
     def sample(self) -> list[Row]:
-        return list(islice(self._rows(), SAMPLE_ROWS))
+        rows: list[Row] = []
+        for block in self.blocks(1, _SAMPLE_BYTES):
+            rows += block.first_rows(SAMPLE_ROWS - len(rows))
+            if len(rows) == SAMPLE_ROWS:
+                break
+        return rows
 
     @property
     def untitled(self) -> list[Row]:
@@ -88,27 +102,22 @@ class Table:
             raise self.fault(row.line if row else None, f"expected {expected}")
         return row
 
-    def _rows(self) -> Iterator[Row]:
-        for block in self.blocks(1):
-            for line, first, width in zip(block.lines, block.firsts, block.widths, strict=True):
-                yield Row(int(line), block.fields[first : first + width].strings())
-
     def offset(self, line: int) -> int:
         offset = 0
         for _ in range(line - 1):
             offset = self.source.data.index(b"\n", offset) + 1
         return offset
 
-    def blocks(self, first_line: int) -> Iterator[Block]:
-        for line, text in self._texts(first_line):
+    def blocks(self, first_line: int, size: int = BLOCK_BYTES) -> Iterator[Block]:
+        for line, text in self._texts(first_line, size):
             if (block := self._block(line, text)).lines.size:
                 yield block
 
-    def _texts(self, line: int) -> Iterator[tuple[int, bytes]]:
+    def _texts(self, line: int, size: int) -> Iterator[tuple[int, bytes]]:
         """Runs of whole lines, after a newline and without comments, each with the number of its first."""
         data, start = self.source.data, self.offset(line)
         while start < len(data):
-            end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+            end = data.find(b"\n", start + size) + 1 or len(data)
             text = b"\n" + data[start:end]
             if may_have_comments(text):
                 text = _COMMENT_AFTER.sub(b"", COMMENT_LINE.sub(b"\n", text))
@@ -135,7 +144,8 @@ class Table:
         characters = np.frombuffer(text, np.uint8)
         is_cut = np.zeros(len(text), bool)
         for mark in self.separator or _BLANKS:
-            is_cut |= characters == mark
+            if mark in text:
+                is_cut |= characters == mark
         if pair_quotes:
             is_cut &= ~np.logical_xor.accumulate(characters == ord('"'))
         cuts = np.flatnonzero(is_cut | (characters == ord("\n")))
