@@ -155,3 +155,14 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
 def test_bad_destinations(tmp_path, name, format, message):
     with pytest.raises(cv.InputError, match=message):
         cv.write_graph(nx.path_graph(3), tmp_path / name, format)
+
+
+@pytest.mark.parametrize("first", [0, 950, -50, 2**63 - 101, 2**63 - 50])
+def test_numbered_rows_are_spelled_as_python_spells_them(tmp_path, first):
+    edges = [(vertex * 7 % 101, vertex) for vertex in range(101)] * 200  # more than one batch
+    weights = ["0", "-0", "1e-300", "-2.5", "3"] * 4040
+    rows = [f"{first + min(e)},{first + max(e)},{w}" for e, w in zip(edges, weights, strict=True)]
+    for labels in range(first, first + 101), list(range(first, first + 101)):
+        graph = cv.Graph(101, edges, list(map(float, weights)), labels=labels)
+        cv.write_graph(graph, path := tmp_path / "graph.csv")
+        assert path.read_text().split("\n") == ["source,target,weight", *rows, ""]

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from cavitas.errors import InputError
+from cavitas.graphs.files.bulk.printing import are_integers
 from cavitas.graphs.files.catalog import FORMATS, checked_name, name_by_suffix
 from cavitas.graphs.graph import Graph, GraphLike, as_graph
 from cavitas.saving import write_whole
@@ -56,7 +57,7 @@ def _check_holds(name: str, graph: Graph) -> None:
         raise InputError(
             f"the format {name} cannot hold this graph's labels; renumber the vertices, or use csv or graphml"
         )
-    if not isinstance(graph.labels, range) and len(set(map(str, graph.labels))) < graph.n:
+    if not are_integers(graph.labels) and len(set(map(str, graph.labels))) < graph.n:
         raise InputError("two labels are the same as text, such as 1 and '1'; renumber the vertices")
 
 

@@ -1,6 +1,6 @@
 """Numbers to text, many at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -11,8 +11,22 @@ from cavitas.graphs.files.bulk.fields import Indices
 Cells: TypeAlias = NDArray[np.void]  # texts of one width, each perhaps padded with zero bytes
 
 
-def integer_cells(numbers: Indices) -> Cells:
-    """The numbers must be from 0 up."""
+def are_integers(labels: Sequence[Hashable]) -> bool:
+    return isinstance(labels, range) or set(map(type, labels)) == {int}
+
+
+def label_cells(labels: Sequence[Hashable]) -> Cells | None:
+    """None unless they are all whole numbers from 0 up that fit in a word."""
+    if not are_integers(labels):
+        return None
+    try:
+        numbers = np.fromiter(labels, np.int64, len(labels))
+    except OverflowError:
+        return None
+    return None if numbers.min() < 0 else _integer_cells(numbers)
+
+
+def _integer_cells(numbers: Indices) -> Cells:
     width = len(str(numbers.max()))
     characters = np.empty((len(numbers), width), np.uint8)
     for place in range(width):

@@ -89,9 +89,8 @@ def read_numbered_rows(table: Table, header_line: int, n: int, columns: Columns 
 def write_edge_rows(
     graph: Graph, names: Sequence[Hashable], *, weighted: bool, separator: str = " ", tag: str = ""
 ) -> Iterator[str]:
-    """Names that count go through cells of one width. Others are joined, since one may be very long."""
-    if isinstance(names, range) and abs(names.step) == 1 and min(names[0], names[-1]) in range(2**52):
-        cells = printing.integer_cells(np.arange(names.start, names.stop, names.step))
+    """Numbers go through cells of one width. Other names are joined, since one may be very long."""
+    if (cells := printing.label_cells(names)) is not None:
         for ends, weights in _batches(graph):
             columns = [*cells.take(ends), *([printing.real_cells(weights)] if weighted else [])]
             yield printing.lines(columns, separator, tag)

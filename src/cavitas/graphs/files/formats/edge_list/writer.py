@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cavitas.errors import InputError
+from cavitas.graphs.files.bulk.printing import are_integers
 from cavitas.graphs.files.formats.edge_list import counts
 from cavitas.graphs.files.formats.edge_list.reader import FORMULA, read
 from cavitas.graphs.files.rows.edge_rows import write_edge_rows
@@ -19,7 +20,7 @@ def write(graph: Graph, separator: str) -> Iterator[str]:
     """Spaces go with SNAP's counts, which other programs skip; commas and tabs with a row of column names."""
     columns = ["source", "target", "weight"] if graph.is_weighted else ["source", "target"]
     heading = (counts.snap_comment(graph) if separator == " " else separator.join(columns)) + "\n"
-    is_numbered = isinstance(graph.labels, range) or all(type(label) is int for label in graph.labels)
+    is_numbered = are_integers(graph.labels)
     cells = graph.labels if is_numbered else [_cell(str(label), separator) for label in graph.labels]
     rows = write_edge_rows(graph, cells, weighted=graph.is_weighted, separator=separator)
     pieces = [heading, *rows]
