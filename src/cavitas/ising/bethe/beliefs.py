@@ -1,5 +1,6 @@
 """What a fixed point of the messages says: marginals, correlations and the Bethe free energy."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.network import Network
+from cavitas.jit import inline, kernel
 
 _BLOCK = 1 << 15  # entries are worked on in blocks, which bounds the memory and stays in the cache
 _UNDERFLOW = -700.0
@@ -26,7 +28,7 @@ class Beliefs:
     def magnetizations(self) -> Floats:
         return np.tanh(self.log_odds / 2)
 
-    @property
+    @cached_property
     def variances(self) -> Floats:
         """p (1 - p) at each vertex."""
         decay = np.exp(-np.abs(self.log_odds))
@@ -39,16 +41,8 @@ class Beliefs:
         They add up to the Bethe log Z, relative to the model's ceiling and without the added field. In this
         form, an error in the messages enters only with the weight of the states that it concerns.
         """
-        network, size = self.network, np.abs(self.log_odds)
-        decay = np.exp(-size)
-        unlikely = decay / (1 + decay)
-        against = np.where(self.log_odds * network.model.fields > 0, unlikely, 1 - unlikely)
-        terms = (1 - network.degrees) * (np.log1p(decay) + size * unlikely)
-        terms -= 2 * np.abs(network.model.fields) * against
-        for entries in self._edge_blocks():
-            chances, log_chances, penalties = self._pair_law(entries)
-            owners = network.neighbours[network.reverse[entries]]
-            np.add.at(terms, owners, -(chances * (log_chances + penalties)).sum(axis=0))
+        terms = np.empty(self.network.n)
+        _log_z_terms(self.network.offsets, *self._arrays(), self.network.model.fields, terms)
         return terms
 
     @property
@@ -58,11 +52,7 @@ class Beliefs:
     def pair_means(self) -> Floats:
         """For each entry, the mean product of the spins at its ends."""
         means = np.empty(len(self.messages))
-        for entries in self._edge_blocks():
-            plus_plus, plus_minus, minus_plus, minus_minus = self._pair_law(entries)[0]
-            means[entries] = means[self.network.reverse[entries]] = (
-                plus_plus + minus_minus - plus_minus - minus_plus
-            )
+        _pair_means(*self._arrays(), means)
         return means
 
     @cached_property
@@ -97,14 +87,71 @@ class Beliefs:
             self.log_odds[neighbours[entries]] - self.messages[entries],
         )
 
-    def _pair_law(self, entries: NDArray[np.intp]) -> tuple[Floats, Floats, Floats]:
-        """For the states ++, +-, -+ and --: the probability, its logarithm and the edge's penalty."""
-        strengths = self.network.strengths[entries]
-        if_equal, if_unequal = np.maximum(-strengths, 0), np.maximum(strengths, 0)
-        penalties = np.array([if_equal, if_unequal, if_unequal, if_equal])
-        first, second = (np.minimum([x, -x], 0) for x in self._cavities(entries))
-        logs = (first[:, None] + second).reshape(4, -1) - penalties
-        logs -= logs.max(axis=0)
-        weights = np.exp(np.maximum(logs, _UNDERFLOW)) * (logs > _UNDERFLOW)
-        total = weights.sum(axis=0)
-        return weights / total, logs - np.log(total), penalties
+    def _arrays(self) -> tuple[NDArray[np.uint32], NDArray[np.uint32], Floats, Floats, Floats]:
+        network = self.network
+        return network.neighbours, network.reverse, network.strengths, self.messages, self.log_odds
+
+
+@inline
+def _weight(log_weight: float) -> float:
+    return math.exp(log_weight) if log_weight > _UNDERFLOW else 0.0
+
+
+@inline
+def _pair(first: float, second: float, strength: float) -> tuple[float, float]:
+    """From its ends' cavity log odds: an edge's entropy less its mean penalty, and its mean product."""
+    is_alike = (first > 0) == (second > 0)
+    agreement = strength if is_alike else -strength
+    # In the four states neither end goes against its odds, or the weak one, the strong one, or both.
+    kept, turned = max(-agreement, 0.0), max(agreement, 0.0)  # the penalties of the first and the second
+    weak, strong = min(abs(first), abs(second)), max(abs(first), abs(second))
+    least = min(kept, weak + turned)
+    costs = kept - least, weak + turned - least, strong + turned - least, weak + strong + kept - least
+    other = _weight(-max(costs[0], costs[1]))
+    neither, one = (1.0, other) if kept == least else (other, 1.0)
+    another, both = _weight(-costs[2]), _weight(-costs[3])
+    even, odd = neither + both, one + another
+    mean_cost = neither * costs[0] + one * costs[1] + another * costs[2] + both * costs[3]
+    term = math.log(even + odd) + (mean_cost - even * kept - odd * turned) / (even + odd)
+    return term, (even - odd if is_alike else odd - even) / (even + odd)
+
+
+@kernel
+def _log_z_terms(
+    offsets: NDArray[np.uint32],
+    neighbours: NDArray[np.uint32],
+    reverse: NDArray[np.uint32],
+    strengths: Floats,
+    messages: Floats,
+    log_odds: Floats,
+    fields: Floats,
+    terms: Floats,
+) -> None:
+    for vertex in range(len(terms)):
+        own, entries = log_odds[vertex], range(offsets[vertex], offsets[vertex + 1])
+        decay = math.exp(-abs(own))
+        unlikely = decay / (1 + decay)
+        total = (1.0 - len(entries)) * (math.log1p(decay) + abs(own) * unlikely)
+        total -= 2 * abs(fields[vertex]) * (unlikely if own * fields[vertex] > 0 else 1 - unlikely)
+        for entry in entries:
+            if neighbours[entry] > vertex:
+                other = log_odds[neighbours[entry]] - messages[entry]
+                total += _pair(own - messages[reverse[entry]], other, strengths[entry])[0]
+        terms[vertex] = total
+
+
+@kernel
+def _pair_means(
+    neighbours: NDArray[np.uint32],
+    reverse: NDArray[np.uint32],
+    strengths: Floats,
+    messages: Floats,
+    log_odds: Floats,
+    means: Floats,
+) -> None:
+    for entry in range(len(means)):
+        back = reverse[entry]
+        if back > entry:
+            first = log_odds[neighbours[back]] - messages[back]
+            second = log_odds[neighbours[entry]] - messages[entry]
+            means[entry] = means[back] = _pair(first, second, strengths[entry])[1]

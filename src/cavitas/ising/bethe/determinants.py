@@ -11,15 +11,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-import scipy.sparse
-from scipy.linalg import LinAlgError, cholesky, solve_triangular
-from scipy.linalg.blas import dsyr2
 from scipy.sparse.linalg import minres
 
 from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.cycles import closed_walks
+from cavitas.ising.bethe.factors import Factors
 from cavitas.ising.bethe.network import Network
-from cavitas.ising.bethe.stability import Modes, hessian, leading_modes, spectral_radius
+from cavitas.ising.bethe.stability import Modes, contracts, hessian, leading_modes, spectral_radius
 
 _MAX_FACTORIZED = 1500  # vertices
 _MODES = 3  # so many eigenvalues of M may stand clear of the rest, and have their series summed whole
@@ -47,7 +45,9 @@ class Determinants:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._walks = None
-        if network.n > _MAX_FACTORIZED:
+        if network.n <= _MAX_FACTORIZED:
+            self._factors = Factors(network)
+        else:
             decay = math.sqrt(spectral_radius(network, np.tanh(network.strengths / 2) ** 2))
             wanted = math.log(_NEGLIGIBLE_TERM) / math.log(min(max(decay, 1e-3), 0.99))
             self._walks = closed_walks(network, min(max(math.ceil(wanted), 6), _LONGEST_WALK))
@@ -63,15 +63,19 @@ class Determinants:
         return compute(coefficients, direction, margin)
 
     def _by_factorization(self, coefficients: Floats, direction: Floats, margin: float) -> LogDeterminants:
-        network, squares = self._network, coefficients**2
-        _factor(hessian(network, _strengthened(squares, margin)).toarray(), SPIN_GLASS)
-        second = _factor(hessian(network, squares).toarray(), SPIN_GLASS)
-        _factor_across(hessian(network, _strengthened(coefficients, margin)), direction)
-        first, stiffness = _factor_across(hessian(network, coefficients), direction)
+        network, factors, squares = self._network, self._factors, coefficients**2
+        # Where M contracts, A is positive definite: det(I - t M) has no zero from t = 0 to 1.
+        stronger = _strengthened(squares, margin)
+        is_safe = contracts(network, stronger) or factors.log_det(stronger) is not None
+        if not is_safe or (second := factors.log_det(squares)) is None:
+            raise Invalid(SPIN_GLASS)
+        stronger = _strengthened(coefficients, margin)
+        is_safe = contracts(network, np.abs(stronger)) or factors.across(stronger, direction) is not None
+        if not is_safe or (found := factors.across(coefficients, direction)) is None:
+            raise Invalid(NOT_A_MAXIMUM)
+        first, stiffness = found
         return LogDeterminants(
-            2 * np.log(first.diagonal()).sum() + np.log1p(-squares).sum() / 2,
-            2 * np.log(second.diagonal()).sum() + np.log1p(-(squares**2)).sum() / 2,
-            stiffness,
+            first + np.log1p(-squares).sum() / 2, second + np.log1p(-(squares**2)).sum() / 2, stiffness
         )
 
     def _by_series(self, coefficients: Floats, direction: Floats, margin: float) -> LogDeterminants:
@@ -102,25 +106,6 @@ class Determinants:
             self._walks.traces(squares), Modes(second.isolated, min(second.rest, first.rest**2))
         )
         return LogDeterminants(float(np.mean(values)), squared, stiffness)
-
-
-def _factor(matrix: Floats, failure: str) -> Floats:
-    try:
-        return cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-    except LinAlgError:
-        raise Invalid(failure) from None
-
-
-def _factor_across(matrix: scipy.sparse.csr_array, direction: Floats) -> tuple[Floats, float]:
-    """The Cholesky factor of the block across the direction, and the Schur complement along it."""
-    pull = matrix @ direction
-    along = direction @ pull
-    # This makes the direction an eigenvector of eigenvalue 1, and keeps the block across it.
-    shift = pull - (along + 1) / 2 * direction
-    dense = dsyr2(-1.0, shift, direction, a=matrix.toarray().T, lower=True, overwrite_a=True)
-    factor = _factor(dense.T, NOT_A_MAXIMUM)
-    across = solve_triangular(factor, pull - along * direction, lower=True, check_finite=False)
-    return factor, float(along - across @ across)
 
 
 def _strengthened(coefficients: Floats, margin: float) -> Floats:

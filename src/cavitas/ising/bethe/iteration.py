@@ -10,18 +10,21 @@ import numpy as np
 from cavitas.errors import NotConverged
 from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.beliefs import Beliefs
+from cavitas.ising.bethe.holding import holding_field, responsive_holding_field
 from cavitas.ising.bethe.messages import Messages
 from cavitas.ising.bethe.network import Network
 
 # A task, as in `cavitas.parallel`, that ends by returning its fixed point.
 Search: TypeAlias = Generator[float, None, Beliefs]
+# Given a damping and a number, it runs from one to so many iterations, and returns the change of each.
+_Update: TypeAlias = Callable[[float, int], list[float]]
 
 _DAMPINGS = (0.0, 0.5, 0.9)  # by default, the next is tried whenever progress stalls
 _FEWEST_ITERATIONS, _MOST_MESSAGES = 1_000, 2e10
 _PATIENCE = 100  # iterations in which the change must reach a new low, or the messages move on steadily
 _LONGEST_DRIFT = 5_000  # iterations without a new low, after which even moving on counts as stalling
 _FIRM = 20.0  # the log odds of a start that must still yield to the field
-_ROOT_STEPS = 2000  # enough to bisect the whole range of doubles
+_CHUNK = 10_000_000  # messages between two reports of progress
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,8 @@ class Settings:
 
 def settle_freely(network: Network, start: Floats, settings: Settings) -> Search:
     """From the log odds `start`, by updating the vertices in turn."""
-    messages = Messages(network)
-    messages.start_from(start)
-    return (yield from _iterate(messages, messages.update_in_turn, settings))
+    messages = Messages(network, start)
+    return (yield from _iterate(messages, lambda damping, _: [messages.update_in_turn(damping)], settings))
 
 
 def settle_at(network: Network, k: int, start: Floats, settings: Settings) -> Search:
@@ -45,24 +47,22 @@ def settle_at(network: Network, k: int, start: Floats, settings: Settings) -> Se
     Before each parallel update, the uniform field is set to what gives k under the present messages. That
     removes the one mode which is unstable between the spinodals.
     """
-    messages, fields = Messages(network), network.model.fields
-    start = np.clip(start - np.median(start), -_FIRM, _FIRM)
-    messages.set_field(_holding_field(lambda field: start + 2 * field, k, 0.0))
-    messages.start_from(start + 2 * messages.field)
+    if start.any():
+        start = np.clip(start - np.median(start), -_FIRM, _FIRM)
+    field = holding_field(start, False, k, math.log(k / (network.n - k)) / 2)
+    messages = Messages(network, start + 2 * field, field)
 
-    def hold_and_update(damping: float) -> float:
-        log_odds = 2 * fields + messages.received()
-        messages.set_field(_holding_field(lambda field: log_odds + 2 * field, k, messages.field))
-        return messages.update_in_parallel(damping)
+    def hold_and_update(damping: float, most: int) -> list[float]:
+        return messages.hold_and_update(k, damping, settings.tol, most)
 
     def forest_log_odds(field: float) -> Floats:
-        messages.set_field(field)
+        messages.field = field
         messages.update_in_turn(0.0)
-        return 2 * (fields + field) + messages.received()
+        return messages.log_odds_before_field()
 
-    def solve_forest(_damping: float) -> float:
-        forest_log_odds(_holding_field(forest_log_odds, k, 0.0))
-        return 0.0
+    def solve_forest(_damping: float, _most: int) -> list[float]:
+        forest_log_odds(responsive_holding_field(forest_log_odds, k))
+        return [0.0]
 
     beliefs = yield from _iterate(messages, solve_forest if network.is_forest else hold_and_update, settings)
     if abs(beliefs.magnetizations.sum() - (2 * k - network.n)) > max(1e-6, 100 * settings.tol * network.n):
@@ -70,21 +70,25 @@ def settle_at(network: Network, k: int, start: Floats, settings: Settings) -> Se
     return beliefs
 
 
-def _iterate(messages: Messages, update: Callable[[float], float], settings: Settings) -> Search:
+def _iterate(messages: Messages, update: _Update, settings: Settings) -> Search:
     network = messages.network
     affordable = int(_MOST_MESSAGES / (len(network.reverse) + 1))
     limit = settings.max_iterations or max(_FEWEST_ITERATIONS, min(affordable, settings.most_by_default))
     dampings = list(_DAMPINGS) if settings.damping is None else [settings.damping]
     lowest, lowest_at, travelled, waypoint = math.inf, 0, 0.0, None
-    for iteration in range(1, limit + 1):
-        change = update(dampings[0])
+    iteration, period = 0, _PATIENCE // 2
+    while iteration < limit:
+        until_look = period - (iteration - lowest_at) % period
+        most = min(until_look, limit - iteration, 1 + _CHUNK // (len(network.reverse) + 1))
+        for change in update(dampings[0], most):
+            iteration += 1
+            travelled += change * (1 - dampings[0])
+            if change < 0.9 * lowest:
+                lowest, lowest_at, waypoint = change, iteration, None
         if change <= settings.tol:
             break
         yield min(1.0, max(0.0, math.log(min(lowest, change)) / math.log(settings.tol)))
-        travelled += change * (1 - dampings[0])
-        if change < 0.9 * lowest:
-            lowest, lowest_at, waypoint = change, iteration, None
-        elif (iteration - lowest_at) % (_PATIENCE // 2) == 0:
+        if iteration > lowest_at and (iteration - lowest_at) % period == 0:
             position = messages.logarithms()
             # Messages that drift, as near a critical point, are getting somewhere; those that circle are not.
             circles = waypoint is not None and np.abs(position - waypoint).max() < 0.2 * travelled
@@ -105,30 +109,3 @@ def _iterate(messages: Messages, update: Callable[[float], float], settings: Set
             beliefs,
         )
     return beliefs
-
-
-def _holding_field(log_odds_in: Callable[[float], Floats], k: int, field: float) -> float:
-    """The uniform field in which the mean number of plus spins is k, by secants inside a growing bracket."""
-    low, high, reach, previous = -math.inf, math.inf, 1.0, None
-    for _ in range(_ROOT_STEPS):
-        log_odds = log_odds_in(field)
-        decay = np.exp(-np.abs(log_odds))
-        unlikely = decay / (1 + decay)
-        # Whole spins and small corrections are added apart, so that a plateau does not drown in rounding.
-        surplus = np.count_nonzero(~np.signbit(log_odds)) - k - np.copysign(unlikely, log_odds).sum()
-        slope = 2 * float(unlikely.sum() - unlikely @ unlikely)
-        if abs(surplus) <= 1e-13 * slope:
-            break
-        low, high = (low, field) if surplus > 0 else (field, high)
-        if previous and (secant := (surplus - previous[1]) / (field - previous[0])) > 2 * slope:
-            slope = secant  # on a forest the messages respond too
-        step = -surplus / slope if abs(surplus) < reach * slope else -math.copysign(reach, surplus)
-        stalled = previous is not None and abs(surplus) > abs(previous[1]) / 2
-        previous, reach = (field, float(surplus)), 2 * reach
-        if math.isfinite(high - low):
-            field = field + step if low < field + step < high and not stalled else (low + high) / 2
-        else:
-            field += math.copysign(reach, step) if stalled else step
-        if (field == previous[0] and not stalled) or field in (low, high):
-            break
-    return float(field)

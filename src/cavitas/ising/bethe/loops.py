@@ -19,6 +19,9 @@ from cavitas.ising.bethe.iteration import Settings, settle_at
 
 _SERIES_FROM = 20.0  # a variance at which Edgeworth's series for P(k) is good to about 1e-5
 _POINTS = 65  # below it, so many points of the characteristic function leave no aliasing
+_ANGLES = 2 * np.pi * np.arange(1, _POINTS // 2 + 1) / _POINTS
+_TURNS = np.exp([1j * _ANGLES, -1j * _ANGLES]) - 1  # for a spin that is likelier minus, and likelier plus
+_BLOCK = 1024  # spins
 _CERTAINTY = 0.05  # by how much the predicted log probability of k may exceed 0
 _RIVAL_SETTINGS = Settings(tol=1e-6, max_iterations=300)
 _DISTINCT, _NEGLIGIBLE_RIVAL = 0.01, 5.0  # in a magnetization; in log Z
@@ -48,18 +51,18 @@ def log_chance_of_mean(log_odds: Floats, variances: Floats) -> float:
         excess = fourth / (8 * variance**2) - 5 * third**2 / (24 * variance**3)
         return float(excess - np.log(2 * np.pi * variance) / 2)
     # Relative to each spin's likelier value, the mean of the count is a whole number too.
-    unlikely, signs = 2 * variances / (1 + np.abs(magnetizations)), np.where(log_odds < 0, 1, -1)
-    mean, total = round(unlikely @ signs), 1.0
-    for angle in 2 * np.pi * np.arange(1, _POINTS // 2 + 1) / _POINTS:
-        factors = 1 + unlikely * (math.cos(angle) - 1 + 1j * math.sin(angle) * signs)
-        total += 2 * (factors.prod() * np.exp(-1j * angle * mean)).real
-    return math.log(total / _POINTS)
+    unlikely, is_plus = 2 * variances / (1 + np.abs(magnetizations)), (log_odds >= 0).astype(np.intp)
+    mean, total = round(unlikely @ (1 - 2 * is_plus)), np.ones(len(_ANGLES), complex)
+    for start in range(0, len(unlikely), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        total *= (1 + unlikely[block, None] * _TURNS[is_plus[block]]).prod(axis=0)
+    return math.log((1 + 2 * (total @ np.exp(-1j * mean * _ANGLES)).real) / _POINTS)
 
 
 def _has_leader(beliefs: Beliefs) -> bool:
     """Whether a spin, with the neighbours that follow it, shifts k by more than two standard deviations."""
-    spreads = np.sqrt(beliefs.variances)
-    shifts = spreads + beliefs.network.matrix(beliefs.coefficients) @ spreads
+    network, spreads = beliefs.network, np.sqrt(beliefs.variances)
+    shifts = spreads + network.vertex_sums(beliefs.coefficients * spreads[network.neighbours])
     return bool((shifts**2).max() > beliefs.variances.sum())
 
 

@@ -5,70 +5,63 @@ spin there. As odds, an update takes one division. If some edge is too strong fo
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.ising.arrays import Floats
-from cavitas.ising.bethe.network import Network
+from cavitas.ising.bethe.holding import holding_field
+from cavitas.ising.bethe.network import Network, Wiring
 from cavitas.jit import inline, kernel
-from cavitas.lanes.memory import prefetch, vectors, zeros
+from cavitas.lanes.memory import items, prefetch
 
-_STRONGEST = 100.0  # the largest strength for odds
-_MAX_LOAD = 150.0  # at a vertex whose strengths add up to more, a product of odds might overflow
 # Beyond these log odds, from a field or in all, no message can change within the precision of doubles.
 _MAX_FIELD, _MAX_TOTAL = 350.0, 300.0
 _PREFETCH_FROM, _PREFETCH_AHEAD = 100_000, 48  # entries
 
 
-class Wiring(NamedTuple):
-    offsets: NDArray[np.uint32]
-    reverse: NDArray[np.uint32]
-    couplings: Floats  # exp(strength), or the strength itself for logarithms
-    is_heavy: NDArray[np.bool_]
-
-
 class Messages:
     """The messages of a network, in a uniform field beside the model's own."""
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        sizes = np.abs(network.strengths)
-        self._logarithmic = sizes.max(initial=0) > _STRONGEST
-        is_heavy = network.vertex_sums(sizes) > _MAX_LOAD
-        couplings = network.strengths if self._logarithmic else np.exp(network.strengths, out=sizes)
-        self._wiring = Wiring(network.offsets, network.reverse, couplings, is_heavy)
-        self._values = zeros(sizes.shape, np.float64)  # aligned, as prefetching assumes
-        self._spare: Floats | None = None
+    def __init__(self, network: Network, start: Floats, field: float = 0.0) -> None:
+        """At first they are as if each vertex, without its edges, had the log odds `start`."""
+        self.network, self.field = network, field
+        self._logarithmic, self._wiring = network.needs_logarithms, network.wiring
+        self._own: tuple[float, Floats] | None = None
         self._everyone = np.arange(network.n, dtype=np.uint32)
-        self._core = self._everyone[network.in_core]
-        self.set_field(0.0)
-
-    def set_field(self, uniform: float) -> None:
-        self.field = uniform
-        self._own = self._encode(2 * (self.network.model.fields + uniform))
-
-    def start_from(self, log_odds: Floats) -> None:
-        """As if each vertex, without its edges, had these log odds."""
-        own, self._own = self._own, self._encode(log_odds)
-        self._values[:] = 0 if self._logarithmic else 1
-        self.update_in_parallel(0.0)
-        self._own, self._spare = own, None
+        self._values = np.empty(len(network.reverse))
+        self._spare: Floats | None = None
+        silence = np.full_like(self._values, 0 if self._logarithmic else 1)
+        self._update(self._everyone, self._encode(start), silence, self._values, 0.0)
 
     def update_in_turn(self, damping: float) -> float:
         """One sweep: inwards through the hanging trees, the core, and out. Returns the largest change."""
-        peeled, values = self.network.peeled, self._values
-        self._update(peeled, values, values, 0.0)
-        change = self._update(self._core, values, values, damping)
-        self._update(peeled[::-1].copy(), values, values, 0.0)
+        peeled, own, values = self.network.peeled, self._own_in_field(), self._values
+        self._update(peeled, own, values, values, 0.0)
+        change = self._update(self.network.core, own, values, values, damping)
+        self._update(peeled[::-1].copy(), own, values, values, 0.0)
         return change
 
-    def update_in_parallel(self, damping: float) -> float:
-        target = zeros(self._values.shape, np.float64) if self._spare is None else self._spare
-        change = self._update(self._everyone, self._values, target, damping)
-        self._values, self._spare = target, self._values
-        return change
+    def hold_and_update(self, k: int, damping: float, tol: float, most: int) -> list[float]:
+        """Set the field that gives k plus spins, and update all at once; up to `most` times, or until `tol`.
+
+        Returns the largest change of each update.
+        """
+        source, target = self._values, np.empty_like(self._values) if self._spare is None else self._spare
+        if (bare := self.network.field_odds) is None:
+            self.field = holding_field(self.log_odds_before_field(), False, k, self.field)
+            changes = [self._update(self._everyone, self._own_in_field(), source, target, damping)]
+        else:
+            odds, found = np.empty_like(bare), np.empty(most)
+            count, self.field = _hold_and_update_odds(
+                self._wiring, self._everyone, bare, odds, source, target, k, self.field, damping, tol, found
+            )
+            changes = found[:count].tolist()
+        self._values, self._spare = (target, source) if len(changes) % 2 else (source, target)
+        return changes
+
+    def log_odds_before_field(self) -> Floats:
+        return 2 * self.network.model.fields + self.received()
 
     def received(self) -> Floats:
         """For each vertex, the log odds that its edges give it."""
@@ -84,21 +77,26 @@ class Messages:
     def take_logarithms(self) -> Floats:
         """Hand over the messages, and release all else that is large. This ends their updates."""
         values = self._values
-        del self._values, self._spare, self._wiring
+        del self._values, self._spare
         return values if self._logarithmic else np.log(values, out=values)
+
+    def _own_in_field(self) -> Floats:
+        if self._own is None or self._own[0] != self.field:
+            self._own = self.field, self._encode(2 * (self.network.model.fields + self.field))
+        return self._own[1]
 
     def _encode(self, log_odds: Floats) -> Floats:
         if self._logarithmic:
             return log_odds
-        return np.where(self._wiring.is_heavy, log_odds, np.exp(np.clip(log_odds, -_MAX_FIELD, _MAX_FIELD)))
+        return np.where(self._wiring.is_heavy, log_odds, np.exp(log_odds.clip(-_MAX_FIELD, _MAX_FIELD)))
 
-    def _update(self, order: NDArray[np.uint32], source: Floats, target: Floats, damping: float) -> float:
+    def _update(
+        self, order: NDArray[np.uint32], own: Floats, source: Floats, target: Floats, damping: float
+    ) -> float:
         if not self._logarithmic:
-            return _update_odds(
-                self._wiring, order, self._own, source, source.view(np.uint64), target, damping
-            )
+            return _update_odds(self._wiring, order, own, source, target, damping)
         scratch = np.empty(int(self.network.degrees.max()))
-        return _update_logarithms(self._wiring, order, self._own, source, scratch, target, damping)
+        return _update_logarithms(self._wiring, order, own, source, scratch, target, damping)
 
 
 @inline
@@ -130,11 +128,10 @@ def _update_odds(
     order: NDArray[np.uint32],
     own: Floats,
     source: Floats,
-    words: NDArray[np.uint64],
     target: Floats,
     damping: float,
 ) -> float:
-    """Renew what these vertices send. `words` is the memory of `source`, which `target` may be too."""
+    """Renew what these vertices send. `target` may be `source`."""
     reverse, change = wiring.reverse, 0.0
     prefetched = len(reverse) - _PREFETCH_AHEAD if len(reverse) > _PREFETCH_FROM else 0
     for position in range(len(order)):
@@ -146,7 +143,7 @@ def _update_odds(
             odds *= own[vertex]
         for entry in range(wiring.offsets[vertex], wiring.offsets[vertex + np.uint32(1)]):
             if entry < prefetched:
-                prefetch(vectors(words), reverse[entry + np.uint32(_PREFETCH_AHEAD)] >> 3)
+                prefetch(items(source), reverse[entry + np.uint32(_PREFETCH_AHEAD)])
             incoming, coupling, old = source[reverse[entry]], wiring.couplings[entry], source[entry]
             new = (coupling * odds + incoming) / (odds + coupling * incoming)
             if abs(new - old) > change * min(new, old):
@@ -156,6 +153,35 @@ def _update_odds(
                 new = old * (new - step) / (old + step)
             target[entry] = new
     return math.log1p(change)
+
+
+@kernel
+def _hold_and_update_odds(
+    wiring: Wiring,
+    everyone: NDArray[np.uint32],
+    bare: Floats,
+    odds: Floats,
+    source: Floats,
+    target: Floats,
+    k: int,
+    field: float,
+    damping: float,
+    tol: float,
+    changes: Floats,
+) -> tuple[int, float]:
+    """`source` and `target` take turns. Returns the number of updates, and the last field."""
+    for done in range(len(changes)):
+        for vertex in everyone:
+            odds[vertex] = bare[vertex] * _gather(wiring, source, vertex)
+        field = holding_field(odds, True, k, field)
+        factor = math.exp(2 * field)
+        for vertex in everyone:
+            odds[vertex] = bare[vertex] * factor
+        changes[done] = _update_odds(wiring, everyone, odds, source, target, damping)
+        if changes[done] <= tol:
+            return done + 1, field
+        source, target = target, source
+    return len(changes), field
 
 
 @kernel

@@ -18,7 +18,9 @@ from cavitas.jit import kernel
 
 _ROUND, _MOST_ROUNDS = 8, 24  # multiplications by M between two looks at the modes
 _RESOLVED = 1e-6  # the residual of a mode whose eigenvalue is then good to about its square
+_CONTRACTION, _PROOF_STEPS = 0.9, 16
 _LANCZOS_STEPS = 300
+_EPSILON = np.finfo(float).eps
 _FLAT = 1e-9  # a curvature below this is not evidently positive
 
 
@@ -34,6 +36,11 @@ class Modes(NamedTuple):
 def spectral_radius(network: Network, coefficients: Floats) -> float:
     """Of M. To 6 digits if the largest eigenvalue stands clear of the rest, and otherwise to about 1%."""
     return leading_modes(network, coefficients, 2, wanted=1).radius
+
+
+def contracts(network: Network, sizes: Floats) -> bool:
+    """True only if M has a spectral radius below 0.9, for all weights of at most these sizes."""
+    return _shrinks(network.offsets, network.reverse, sizes, np.ones_like(sizes), np.empty_like(sizes))
 
 
 def leading_modes(
@@ -111,11 +118,31 @@ def _multiply(
             image[entry] = total - image[entry]
 
 
+@kernel
+def _shrinks(offsets: np.ndarray, reverse: np.ndarray, sizes: Floats, vector: Floats, image: Floats) -> bool:
+    """Whether a power of M has small row sums, which bound its radius. It gives up if they stall."""
+    earlier = float(len(vector))
+    for power in range(1, _PROOF_STEPS + 1):
+        _multiply(offsets, reverse, sizes, vector, image)
+        total, is_small, bound = 0.0, True, _CONTRACTION**power
+        for row_sum in image:
+            total += row_sum
+            is_small &= row_sum < bound
+        if is_small or total > _CONTRACTION * earlier:
+            return is_small
+        vector, image, earlier = image, vector, total
+    return False
+
+
+def hessian_entries(network: Network, coefficients: Floats) -> tuple[Floats, Floats]:
+    """Of A, above: at each vertex, and at each entry."""
+    beside = coefficients / np.minimum(coefficients**2 - 1, -_EPSILON)
+    return 1 - network.vertex_sums(beside * coefficients), beside
+
+
 def hessian(network: Network, coefficients: Floats) -> scipy.sparse.csr_array:
-    """A, above."""
-    stiffness = coefficients / np.maximum(1 - coefficients**2, np.finfo(float).eps)
-    diagonal = 1 + network.vertex_sums(stiffness * coefficients)
-    return (scipy.sparse.diags_array(diagonal) - network.matrix(stiffness)).tocsr()
+    diagonal, beside = hessian_entries(network, coefficients)
+    return (scipy.sparse.diags_array(diagonal) + network.matrix(beside)).tocsr()
 
 
 def is_local_maximum(beliefs: Beliefs, constrained: bool) -> bool:

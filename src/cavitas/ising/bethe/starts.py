@@ -9,11 +9,12 @@ from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.beliefs import Beliefs
 from cavitas.ising.bethe.iteration import Search, Settings, settle_at, settle_freely
 from cavitas.ising.bethe.network import Network
-from cavitas.ising.bethe.stability import spectral_radius
+from cavitas.ising.bethe.stability import contracts, spectral_radius
 
 _CERTAIN = 1e101  # log odds beyond any field
 _NUDGE = 1e-3
 _TIE = 1e-9  # in log Z, for each vertex of a component
+_SAME = 1e-7  # fixed points whose messages are closer than this tie, by far
 _MARGINAL = 1 + 1e-3  # a spectral radius up to this is not evidently above 1
 
 
@@ -47,11 +48,11 @@ def is_homogeneous(network: Network) -> bool:
 
 def best_fixed_point(network: Network, settings: Settings) -> Search:
     """In each component, the one of the largest Bethe log Z among those reached from a few starts."""
-    if network.is_forest or _has_one_fixed_point(network):
-        return (yield from settle_freely(network, log_odds_of("uniform", network.n), settings))
     names = ["plus"] if network.model.symmetric else ["plus", "minus"]
-    if network.strengths.min() < 0:
+    if network.strengths.min(initial=0) < 0:
         names.append("random")
+    if network.is_forest or _has_one_fixed_point(network, thorough=len(names) > 1):
+        return (yield from settle_freely(network, log_odds_of("uniform", network.n), settings))
     found, failure = [], None
     for name in names:
         try:
@@ -70,16 +71,19 @@ def best_fixed_point(network: Network, settings: Settings) -> Search:
     raise failure
 
 
-def _has_one_fixed_point(network: Network) -> bool:
-    """Whether the update is a contraction, whatever the fields."""
-    slope = np.tanh(np.abs(network.strengths).max() / 2)
-    return bool((network.degrees.max() - 1) * slope < 0.9)
+def _has_one_fixed_point(network: Network, thorough: bool) -> bool:
+    """Whether the update is a contraction, whatever the fields. A thorough test costs a few sweeps."""
+    if (network.degrees.max() - 1) * np.tanh(np.abs(network.strengths).max() / 2) < 0.9:
+        return True
+    return thorough and contracts(network, np.tanh(np.abs(network.strengths) / 2))
 
 
 def _best_in_each_component(found: list[Beliefs]) -> Beliefs:
     """Ties go to the earlier start."""
     best, network = found[0], found[0].network
     for other in found[1:]:
+        if np.abs(other.messages - best.messages).max() < _SAME:
+            continue
         gains = np.bincount(network.components, other.log_z_terms - best.log_z_terms - _TIE)
         better = (gains > 0)[network.components]
         if better.all():

@@ -1,13 +1,13 @@
 """The `bethe` and `loop` landscapes: a fixed point at every k, or at enough of them to interpolate."""
 
+import math
 from collections import Counter
 from collections.abc import Generator
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import KroghInterpolator
 from scipy.special import logsumexp, xlogy
 
 from cavitas.errors import NotConverged
@@ -26,6 +26,7 @@ _EVEN_STEPS, _END_GROWTH = 16, 4  # the first grid: even, with steps that shrink
 _TOLERANCE = 2e-3  # of an interpolated value. It is tested before the last halving, so the error is far less.
 _FINEST_GAP = 1 / 256  # of n: how closely the edge of a range without values is located
 _MOST_NODES = 600
+_TASK_SIZE = 20_000  # vertices and messages: the nodes of a smaller graph share a task
 _SETTINGS = Settings(tol=1e-11, most_by_default=4_000)
 _UNSETTLED = "belief propagation does not converge"
 _BETHE, _LOOP = 0, 1
@@ -43,16 +44,15 @@ def predict_landscapes(model: Model, with_loops: bool, threads: int) -> list[Lan
     k = np.arange(n + 1)
     bethe, correction = curve.everywhere()
     bethe += model.ceiling_at_each_k() + _entropy(n, k)
+    landscapes = [Landscape(bethe, None, "bethe", caveat=_UNSETTLED if np.isnan(bethe).any() else None)]
+    if not with_loops:
+        return landscapes
     loop = bethe + correction + _log_chance(n, k)
     for count, spin in (1, -1), (n - 1, 1):  # a single spin apart from the rest: no Gaussian is needed
         flips = -model.strengths.sum(axis=1) - 2 * spin * model.fields
         loop[count] = model.ceiling_at_each_k()[count] + model.aligned_log_weight(spin) + logsumexp(flips)
-    landscapes = [Landscape(bethe, None, "bethe", caveat=_UNSETTLED if np.isnan(bethe).any() else None)]
-    if with_loops:
-        landscapes.append(
-            Landscape(loop, None, "loop", caveat=curve.failures() if np.isnan(loop).any() else None)
-        )
-    return landscapes
+    caveat = curve.failures() if np.isnan(loop).any() else None
+    return [*landscapes, Landscape(loop, None, "loop", caveat=caveat)]
 
 
 def _entropy(n: int, k: Any) -> Any:
@@ -83,7 +83,8 @@ class _Curve:
         n, known = self._model.n, sorted(self._nodes)
         values = np.full((2, n + 1), np.nan)
         for index, (low, high) in enumerate(pairwise(known)):
-            if high > low + 1 and (low, high) not in self._unresolved:
+            is_mirrored = self._model.symmetric and low >= n // 2
+            if high > low + 1 and not is_mirrored and (low, high) not in self._unresolved:
                 values[:, low + 1 : high] = self._interpolate(known, index, np.arange(low + 1, high))
         values[:, known] = np.array([self._nodes[k].values for k in known]).T
         if self._model.symmetric:
@@ -117,7 +118,7 @@ class _Curve:
             ]
 
     def _missing(self, k: int) -> int:
-        return int(np.isnan(self._nodes[k].values).sum())
+        return sum(map(math.isnan, self._nodes[k].values))
 
     def _is_worth_halving(self, low: int, high: int) -> bool:
         return high > low + 1 and min(self._missing(low), self._missing(high)) < 2
@@ -137,13 +138,12 @@ class _Curve:
         for part, reach in (_BETHE, 2), (_LOOP, 3):
             if max(self._missing(low), self._missing(high)) + part >= 2:
                 continue
+            if part == _LOOP and not self._determinants:
+                break
             stencil = self._stencil(known, index, part, reach)
-            points = (np.array(stencil) - low) / (high - low)
-            data = [self._nodes[node].values[part] for node in stencil]
-            if part == _BETHE:
-                slopes = [self._nodes[node].slope * (high - low) for node in stencil]
-                points, data = points.repeat(2), np.column_stack([data, slopes]).ravel().tolist()
-            values[part] = KroghInterpolator(points, data)((k - low) / (high - low))
+            nodes = [self._nodes[node] for node in stencil]
+            slopes = [node.slope for node in nodes] if part == _BETHE else None
+            values[part] = _polynomial(stencil, [node.values[part] for node in nodes], slopes, k)
         return values
 
     def _stencil(self, known: list[int], index: int, part: int, reach: int) -> list[int]:
@@ -156,11 +156,20 @@ class _Curve:
     def _add(self, wanted: list[int]) -> None:
         n, symmetric = self._model.n, self._model.symmetric
         new = sorted({min(k, n - k) if symmetric else k for k in wanted} - self._nodes.keys())
-        solved = gather("passing messages", [self._solve(k) for k in new], self._threads)
+        size = 1 + _TASK_SIZE // (n + len(self._network.reverse))
+        tasks = [self._solve_each(new[start : start + size]) for start in range(0, len(new), size)]
+        solved = chain.from_iterable(gather("passing messages", tasks, self._threads))
         for k, node in zip(new, solved, strict=True):
             if symmetric:
                 self._nodes[n - k] = node._replace(slope=-node.slope)
             self._nodes[k] = node
+
+    def _solve_each(self, counts: list[int]) -> Generator[float, None, list[_Node]]:
+        nodes = []
+        for k in counts:
+            nodes.append((yield from self._solve(k)))
+            yield len(nodes) / len(counts)
+        return nodes
 
     def _solve(self, k: int) -> Generator[float, None, _Node]:
         n, correction, failure = self._model.n, 0.0, None
@@ -175,6 +184,19 @@ class _Curve:
                 correction, failure = np.nan, str(error)
         slope = np.log(k / (n - k)) - 2 * beliefs.field
         return _Node((float(beliefs.log_z - _entropy(n, k)), correction), slope, failure)
+
+
+def _polynomial(
+    points: list[int], values: list[float], slopes: list[float] | None, at: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """The one with these values and, if given, slopes; by Newton's divided differences."""
+    repeats = 1 if slopes is None else 2
+    x, table = ([each for each in row for _ in range(repeats)] for row in (points, values))
+    for order in range(1, len(x)):
+        for i in range(len(x) - 1, order - 1, -1):
+            span = x[i] - x[i - order]
+            table[i] = slopes[i // 2] if slopes and not span else (table[i] - table[i - 1]) / span
+    return table[0] + np.cumprod(at[:, None] - np.array(x[:-1], float), axis=1) @ table[1:]
 
 
 def _first_grid(n: int) -> list[int]:
