@@ -36,6 +36,22 @@ def pass_down(
 
 
 @kernel
+def likelihood_ratios(evidence: Floats, matrix: Floats, out: Floats) -> None:
+    """Of a plus parent to a minus one, from the evidence about each child."""
+    (a, b), (c, d) = (matrix[0, 0], matrix[1, 0]), (matrix[0, 1], matrix[1, 1])
+    for index in range(len(evidence)):
+        for_plus, for_minus = 1 + evidence[index], 1 - evidence[index]
+        out[index] = (a * for_plus + b * for_minus) / (c * for_plus + d * for_minus)
+
+
+@kernel
+def shift_evidence(evidence: Floats, shift: float) -> None:
+    """Subtract artanh(shift) from the artanh of each."""
+    for index in range(len(evidence)):
+        evidence[index] = min(1.0, max(-1.0, (evidence[index] - shift) / (1 - shift * evidence[index])))
+
+
+@kernel
 def add_children(
     totals: Floats,
     messages: Floats,
@@ -62,13 +78,15 @@ def add_children(
 def resample(pool: Floats, sign: float, total: float, offset: float, out: Floats) -> None:
     """Systematic resampling, by the weights 1 + sign * member, which add up to `total`."""
     position, scale = offset, len(out) / total
-    for member in pool:
-        first = int(position)
-        position += scale * (1 + sign * member)
-        if first < len(out):
-            out[first] = member  # the next one overwrites it, unless `position` has left this slot
-        for slot in range(first + 1, min(int(position), len(out))):
-            out[slot] = member
+    first, size = np.uint64(position), np.uint64(len(out))
+    for index in range(len(pool)):
+        position += scale * (1 + sign * pool[index])
+        following = np.uint64(np.int64(position))
+        if first < size:
+            out[first] = pool[index]  # the next one overwrites it, unless `position` has left this slot
+        if following > first + np.uint64(1):
+            out[first : min(following, size)] = pool[index]
+        first = following
 
 
 @kernel

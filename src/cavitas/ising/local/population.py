@@ -9,50 +9,51 @@ from collections.abc import Iterator
 import numpy as np
 
 from cavitas.ising.arrays import Floats
-from cavitas.ising.local.kernels import add_children, resample
+from cavitas.ising.local.kernels import add_children, likelihood_ratios, resample, shift_evidence
 
 
-def distances(degree: int, matrix: Floats, size: int, rng: np.random.Generator) -> Iterator[float]:
-    """The total-variation distance between the two laws at depth 1, 2, and so on; `size` is a power of 2."""
+def distances(
+    degree: int, matrix: Floats, size: int, rng: np.random.Generator, stride: int = 1
+) -> Iterator[float]:
+    """The total-variation distance between the two laws at each multiple of `stride` in depth.
+
+    `size` is a power of 2.
+    """
     evidence, picks = np.repeat([[1.0], [-1.0]], size, axis=1), np.empty(size, np.uint32)
+    messages, pool, totals = np.empty(2 * size), np.empty(2 * size), np.empty((2, size))
+
+    def with_children(count: int) -> Floats:
+        for parent in range(2):
+            add_children(totals[parent], messages, picks, matrix[0, parent], count, rng)
+        return _centred(np.tanh(totals.ravel(), out=pool))
+
     while True:
-        for_plus, for_minus = 1 + evidence, 1 - evidence
-        if_plus = matrix[0, 0] * for_plus + matrix[1, 0] * for_minus
-        if_plus /= matrix[0, 1] * for_plus + matrix[1, 1] * for_minus
-        messages = np.log(if_plus, out=if_plus).ravel()
-        messages /= 2
-
-        totals = np.zeros_like(evidence)
-        for children in degree - 1, 1:  # the root has one child more than the other vertices
-            for parent in range(2):
-                add_children(totals[parent], messages, picks, matrix[0, parent], children, rng)
-            if children > 1:
-                evidence = _redrawn(_centred(np.tanh(totals)), rng)
-        yield float(np.abs(_centred(np.tanh(totals, out=totals))).mean())
+        for _ in range(stride):
+            likelihood_ratios(evidence.ravel(), matrix, messages)
+            np.multiply(np.log(messages, out=messages), 0.5, out=messages)
+            totals.fill(0)
+            _redraw(with_children(degree - 1), evidence, rng)
+        # The root has one child more than the other vertices.
+        yield float(np.abs(with_children(1), out=pool).mean())
 
 
-def _centred(evidence: Floats) -> Floats:
+def _centred(pool: Floats) -> Floats:
     """Shift all log likelihood ratios alike, so that the mean of t is 0, as Bayes' rule demands.
 
     Above beta_c the recursion amplifies any such shift, and would turn noise into evidence.
     """
-    flat = evidence.ravel()
     for _ in range(2):  # Newton's steps
         # Not BLAS, whose rounding depends on its number of threads.
-        slope = 1 - np.einsum("i,i", flat, flat) / len(flat) + len(flat) ** -0.5
-        shift = min(0.5, max(-0.5, flat.mean() / slope))
-        denominator = 1 - shift * flat
-        flat -= shift
-        flat /= denominator
-    return np.clip(evidence, -1, 1, out=evidence)
+        slope = 1 - np.einsum("i,i", pool, pool) / len(pool) + len(pool) ** -0.5
+        shift_evidence(pool, min(0.5, max(-0.5, pool.mean() / slope)))
+    return pool
 
 
-def _redrawn(evidence: Floats, rng: np.random.Generator) -> Floats:
+def _redraw(pool: Floats, rows: Floats, rng: np.random.Generator) -> None:
     """Draw both rows from all members, with the weights 1 + t and 1 - t that Bayes' rule gives them.
 
     Rows that evolve freely can stray from that rule, and settle on evidence that the tree does not hold.
     """
-    rows = np.empty_like(evidence)
+    total = pool.sum()
     for row, sign in zip(rows, (1.0, -1.0), strict=True):
-        resample(evidence.ravel(), sign, sign * evidence.sum() + evidence.size, rng.random(), row)
-    return rows
+        resample(pool, sign, sign * total + len(pool), rng.random(), row)

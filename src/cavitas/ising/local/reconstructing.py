@@ -21,6 +21,7 @@ _MAX_MESSAGES = 1e12
 _FLOOR, _ROUNDING = 1e-10, 1e-15  # of a distance: where a run ends, and its least error
 # For thresholds: the population, its generations, and the relative step in beta at which bisection stops.
 _SEARCH_SIZE, _SEARCH_DEPTH, _RESOLUTION = 2**15, 400, 0.005
+_SEARCH_STRIDE = 5  # generations between two measurements, each of which costs half a generation
 _SEARCH_RUNS = 8  # about so many for each eta
 _DEAD = 1e-3  # times 1 - eta^2: a distance below this has died out
 _LEVEL = 0.97  # a run has levelled off if its last quarter keeps this share of its second
@@ -137,16 +138,22 @@ def _checked_tree(degree: int, beta: float) -> RegularTree:
 
 
 def _follow(
-    degree: int, matrix: Floats, size: int, depth: int, floor: float, rng: np.random.Generator
+    degree: int,
+    matrix: Floats,
+    size: int,
+    depth: int,
+    floor: float,
+    rng: np.random.Generator,
+    stride: int = 1,
 ) -> Generator[float, None, list[float]]:
     from cavitas.ising.local.population import distances  # loads Numba
 
     curve = [1.0]
-    for distance in islice(distances(degree, matrix, size, rng), depth):
+    for distance in islice(distances(degree, matrix, size, rng, stride), depth // stride):
         curve.append(distance)
         if distance < floor:
             break
-        yield len(curve) / (depth + 1)
+        yield len(curve) / (depth // stride + 1)
     return curve
 
 
@@ -168,7 +175,7 @@ def _bracket(
             return lower * (1 - _RESOLUTION), upper * (1 + _RESOLUTION)
         beta = (low + high) / 2
         matrix = RegularTree(degree, beta).broadcast_matrix(eta)
-        curve = yield from _follow(degree, matrix, _SEARCH_SIZE, _SEARCH_DEPTH, floor, rng)
+        curve = yield from _follow(degree, matrix, _SEARCH_SIZE, _SEARCH_DEPTH, floor, rng, _SEARCH_STRIDE)
         quarters = np.array_split(np.array(curve), 4)
         if curve[-1] < floor:
             lower = beta
