@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cavitas import checks
 from cavitas.errors import InputError
 from cavitas.graphs.graph import Graph
+from cavitas.ising.adjacency import symmetric_matrix
 from cavitas.ising.requests import Field
 
 _MAX_LOG_WEIGHT = 1e100
@@ -77,13 +78,10 @@ def build_model(graph: Graph, beta: float, field: Field, *, centred: bool = True
     fields = np.broadcast_to(fields, n) - uniform
 
     proper = graph.edges[:, 0] != graph.edges[:, 1]
-    one_way = scipy.sparse.csr_array(
-        (graph.weights[proper], graph.edges[proper].T.astype(np.int32)), shape=(n, n)
-    )
-    strengths = one_way + one_way.T
+    strengths = symmetric_matrix(n, graph.edges[proper], graph.weights[proper])
     strengths.data *= beta
-    strengths.eliminate_zeros()
-    strengths.sort_indices()
+    if not strengths.data.all():
+        strengths.eliminate_zeros()
     baseline = beta * graph.weights.sum() - fields.sum() + uniform * (2.0 * np.arange(n + 1) - n)
     loops = beta * graph.weights[~proper].sum()
     ceiling = loops + strengths.data.sum(where=strengths.data > 0) / 2 + np.abs(fields).sum()

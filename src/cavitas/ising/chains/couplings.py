@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cavitas.ising.adjacency import owners_of
+from cavitas.ising.adjacency import owners_of, row_sums
 from cavitas.ising.model import Model
 from cavitas.jit import inline
 from cavitas.lanes.counting import add_two_words, add_word
@@ -83,8 +83,9 @@ def _common_unit(sizes: NDArray[np.float64]) -> tuple[float, NDArray[np.int64] |
 def _roughen(
     model: Model, strengths: NDArray[np.float64], degrees: NDArray[np.int64]
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    bases = 2 * model.fields - model.strengths.sum(axis=1)
-    reach = 2 * np.abs(model.fields) + abs(model.strengths).sum(axis=1)  # of every partial sum
+    offsets, whole = model.strengths.indptr, model.strengths.data
+    bases = 2 * model.fields - row_sums(offsets, whole)
+    reach = 2 * np.abs(model.fields) + row_sums(offsets, np.abs(whole))  # of every partial sum
     errors = (degrees + _EXTRA_ROUNDINGS) * ROUNDING * reach
     with np.errstate(over="ignore"):  # a gain beyond single precision has an error that leaves it unused
         return (2 * strengths).astype(np.float32), np.column_stack([bases, errors]).astype(np.float32)

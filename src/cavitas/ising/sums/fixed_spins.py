@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cavitas.ising.adjacency import owners_of, row_sums
 from cavitas.ising.model import Model
 
 _DECISIVE_LOG_ODDS = 40.0  # past these, a mean spin is 1 to the last digit
@@ -19,13 +20,17 @@ class Conditioned(NamedTuple):
 
 def condition(model: Model) -> Conditioned:
     """For a model that is not centred."""
-    is_fixed = 2 * np.abs(model.fields) > abs(model.strengths).sum(axis=1) + _DECISIVE_LOG_ODDS
-    spins = np.sign(model.fields) * is_fixed
-    rest = replace(model, fields=model.fields + model.strengths @ spins / 2).restricted(
-        np.flatnonzero(~is_fixed)
-    )
-    state, edges = np.where(is_fixed, spins, -1), model.strengths.tocoo()
-    violated = np.minimum(edges.data * state[edges.row] * state[edges.col], 0).sum() / 2
+    strengths = model.strengths
+    reach = row_sums(strengths.indptr, np.abs(strengths.data))
+    is_fixed = 2 * np.abs(model.fields) > reach + _DECISIVE_LOG_ODDS
+    spins, rest = np.sign(model.fields) * is_fixed, Model(strengths, model.fields, np.zeros(model.n + 1))
+    if is_fixed.any():
+        rest = replace(rest, fields=model.fields + strengths @ spins / 2).restricted(
+            np.flatnonzero(~is_fixed)
+        )
+    state = np.where(is_fixed, spins, -1)
+    agreement = state[owners_of(strengths.indptr)] * state[strengths.indices]
+    violated = np.minimum(strengths.data * agreement, 0).sum() / 2
     return Conditioned(
         spins, rest, float(model.ceiling + violated + np.minimum(2 * state * model.fields, 0).sum())
     )
