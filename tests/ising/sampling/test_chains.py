@@ -135,3 +135,16 @@ def test_kawasaki_moves_a_lone_spin_at_the_papers_pace():
     result = ising.sample(cv.Graph(n, []), 1.0, dynamics="kawasaki", start=start, sweeps=1, rng=1)
     assert ((result.spins > 0).sum(axis=1) == 1).all()
     assert stats.kstest(result.spins.argmax(axis=1) / n, "uniform").pvalue > 1e-3
+
+
+@pytest.mark.parametrize("beta", [-1.0, 1.0])
+def test_lone_exchanges_tell_neighbours_from_vertices_with_the_same_filter_bit(beta):
+    """Two plus spins on 130 vertices: every pair of them is a state."""
+    graph = signed(nx.gnp_random_graph(130, 0.15, 1))
+    first, second = np.triu_indices(130, 1)
+    states = np.where((np.arange(130) == first[:, None]) | (np.arange(130) == second[:, None]), 1, -1)
+    energies = -log_weights(graph, 1, 0, states) / 130
+    result = ising.sample(graph, beta / 4, dynamics="kawasaki", k=2, replicas=64, sweeps=400, rng=1)
+    right, wrong = (softmax(-130 * scale * beta / 4 * energies) @ energies for scale in (1, 1.1))
+    assert abs(result.energy.value - right) < 4 * result.energy.stderr < abs(result.energy.value - wrong)
+    np.testing.assert_allclose(result.energy.trace[:, -1], -log_weights(graph, 1, 0, result.spins) / 130)

@@ -43,6 +43,9 @@ class Glauber(NamedTuple):
     def draws_pairs(self) -> bool:
         return False
 
+    def only_draws_pairs(self) -> bool:
+        return False
+
     def counts_plus_spins(self) -> bool:
         return self.floor > 0
 
@@ -67,6 +70,10 @@ class Exchanges(NamedTuple):
 
     def draws_pairs(self) -> bool:
         return not self.sequential
+
+    def only_draws_pairs(self) -> bool:
+        """Whether this is Kawasaki's own chain, which a lone replica leaves to an `Exchanger`."""
+        return self.draws_pairs() and not self.floor
 
     def counts_plus_spins(self) -> bool:
         return self.floor > 0 or self.draws_pairs()

@@ -1,7 +1,7 @@
 """Replicas that run one at a time, a byte to a spin: quicker than a word if there are only a few.
 
-The pull on a vertex is how much the cut shrinks if a minus spin there becomes plus. A cold replica, in which
-few spins flip, keeps every pull up to date. A hot one sums it afresh, which needs no branch.
+A cold replica, in which few spins flip, keeps every pull up to date. A hot one sums it afresh, which needs no
+branch. Random exchanges alone always keep the pulls, and have a loop of their own in `pulls`.
 """
 
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cavitas.ising.chains.dynamics import Dynamics
+from cavitas.ising.chains.pulls import Exchanger, WeightedLists, shift_pulls, sum_pull, weigh_exchange
 from cavitas.ising.chains.traces import APART, CUT, PLUS
 from cavitas.jit import inline, kernel, methods
 from cavitas.lanes.counting import SingleCounter
@@ -23,26 +24,18 @@ _PREFETCH_FROM = 5000  # entries; beyond, the adjacency lists outgrow the first-
 _COLD_SHARE, _FIRM_GAIN = 0.8, 2.0
 
 
-class WeightedLists(NamedTuple):
-    """Adjacency lists with the graph's own weights, as bytes if they fit."""
-
-    offsets: NDArray[np.uint32]
-    neighbours: NDArray[np.uint32]
-    weights: NDArray[Any]
-    fields: NDArray[np.float64]  # one for each vertex, or one for all
-    beta: float
-    total: float  # of the weights, each counted from both ends
-
-
 class SingleState(NamedTuple):
     spins: NDArray[np.int8]  # [replica, vertex]
     pulls: NDArray[Any]  # [replica of a pair, vertex]
     cold: NDArray[np.bool_]  # [replica of a pair]
     sites: Source
     noise: Source
-    # For random exchanges: the vertices with the plus ones first, and the place of each in that list.
+    # For random exchanges, as [replica of a pair, ...]: the vertices, plus ones first, and the place of each.
     listed: NDArray[np.uint32]
     places: NDArray[np.uint32]
+    # For an `Exchanger`, which takes the places of plus spins from `sites`. All replicas must have one k.
+    minus_places: Source
+    filters: NDArray[np.int64]
 
 
 @methods
@@ -51,9 +44,10 @@ class SingleLane(NamedTuple):
 
     cold: bool
     lists: WeightedLists
-    chains: SingleState
     spins: Any
     pulls: Any
+    listed: Any
+    places: Any
     n: int
     cut: Any
     uniforms: Stream
@@ -90,21 +84,20 @@ class SingleLane(NamedTuple):
         return self.uniforms.integer()
 
     def random_pair(self) -> tuple[int, int]:
-        k, listed = self.listed_plus[0], items(self.chains.listed)
+        k, listed = self.listed_plus[0], self.listed
         return listed[self.uniforms.below(k)], listed[min(k + self.uniforms.below(self.n - k), self.n - 1)]
 
     def pull(self, vertex: int) -> float:
-        return self.pulls[vertex] if self.cold else _sum_pull(self.lists, self.spins, vertex)
+        return self.pulls[vertex] if self.cold else sum_pull(self.lists, self.spins, vertex)
 
     def flip(self, vertex: int, pull: float, flipped: int) -> None:
-        change, (offsets, neighbours, weights, _, _, _) = flipped & self.spins[vertex], self.lists
+        change = flipped & self.spins[vertex]
         self.spins[vertex] -= 2 * change
         self.cut[0] += change * pull
         if self.cold and unvectorized(flipped):
-            for entry in range(items(offsets)[vertex], items(offsets)[vertex + 1]):
-                self.pulls[unvectorized(neighbours[entry])] -= 2 * change * weights[entry]
+            shift_pulls(self.lists, self.pulls, vertex, -2 * change)
         if self.listed_plus[0] >= 0 and flipped:
-            listed, places = items(self.chains.listed), items(self.chains.places)
+            listed, places = self.listed, self.places
             border = self.listed_plus[0] - (change > 0)
             other = listed[border]
             listed[places[vertex]], places[other] = other, places[vertex]
@@ -121,21 +114,11 @@ class SingleLane(NamedTuple):
     def offer_exchange(self, x: int, y: int, offered: int) -> None:
         lists, spin, at_x = self.lists, self.spins[x], self.pull(x)
         self.spins[x] = -spin  # y feels x as it would be
-        at_y = _sum_pull(lists, self.spins, y)
+        at_y = sum_pull(lists, self.spins, y)
         self.spins[x] = spin
-        tilt = 2 * (lists.fields[y] - lists.fields[x]) if len(lists.fields) > 1 else 0.0
-        accepted = offered & lane_if(self.noise.real() < spin * (lists.beta * (at_y - at_x) + tilt))
+        accepted = offered & lane_if(self.noise.real() < spin * weigh_exchange(lists, x, y, at_y - at_x))
         self.flip(x, at_x, accepted)
         self.flip(y, at_y, accepted)
-
-
-@inline
-def _sum_pull(lists: WeightedLists, spins: Any, vertex: int) -> float:
-    offsets, neighbours = items(lists.offsets), items(lists.neighbours)
-    total = lists.weights.dtype.type(0) + 0
-    for entry in range(offsets[vertex], offsets[vertex + 1]):
-        total += items(lists.weights)[entry] * spins[unvectorized(neighbours[entry])]
-    return total
 
 
 @inline
@@ -160,12 +143,12 @@ def _count_plus(spins: NDArray[np.int8]) -> int:
 
 
 @inline
-def _list_plus_first(spins: NDArray[np.int8], chains: SingleState, k: int) -> None:
+def _list_plus_first(spins: NDArray[np.int8], listed: Any, places: Any, k: int) -> None:
     next_plus, next_minus = 0, k
     for vertex in range(len(spins)):
         is_plus = spins[vertex] > 0
         place = next_plus if is_plus else next_minus
-        chains.listed[place], chains.places[vertex] = vertex, place
+        listed[place], places[vertex] = vertex, place
         next_plus, next_minus = next_plus + is_plus, next_minus + (not is_plus)
 
 
@@ -174,7 +157,7 @@ def _measure(lists: WeightedLists, spins: NDArray[np.int8], pulls: NDArray[Any])
     """Fill the pulls. Returns the cut, and whether the replica is cold."""
     alignment, firm = 0.0, 0
     for vertex in range(len(spins)):
-        pulls[vertex] = pull = _sum_pull(lists, items(spins), vertex)
+        pulls[vertex] = pull = sum_pull(lists, items(spins), vertex)
         alignment += spins[vertex] * pull
         firm += spins[vertex] * _raising_gain(lists, vertex, pull) > _FIRM_GAIN
     return (lists.total - alignment) / 4, firm >= _COLD_SHARE * len(spins)
@@ -202,10 +185,13 @@ def advance_singly(
     plus, taken = SingleCounter(variable(np.int64(0))), SingleCounter(variable(np.int64(0)))
     cut, listed_plus = variable(0.0), variable(np.int64(-1))
     tools = uniforms, noise, plus, taken, listed_plus
+    minus_places = Stream(chains.minus_places, variable(np.int64(BLOCK)))
+    exchanger = Exchanger(lists, items(chains.filters), uniforms, minus_places, noise)
     for first in range(0, replicas, 2):
         for draw, partner in np.ndindex(max(len(records), 1), min(2, replicas - first)):
             replica = first + partner
             spins, pulls = chains.spins[replica], chains.pulls[partner]
+            listed, places = items(chains.listed[partner]), items(chains.places[partner])
             if draw:
                 cut[0] = records[draw - 1, CUT, replica]
             else:
@@ -214,9 +200,12 @@ def advance_singly(
                 plus.cell[0] = _count_plus(spins)
             if dynamics.draws_pairs():
                 listed_plus[0] = plus.cell[0]
-                _list_plus_first(spins, chains, listed_plus[0])
-            own = lists, chains, items(spins), items(pulls), n, cut
-            if chains.cold[partner]:  # a constant in each branch, which the compiler makes use of
+                if not draw:
+                    _list_plus_first(spins, listed, places, listed_plus[0])
+            own = lists, items(spins), items(pulls), listed, places, n, cut
+            if dynamics.only_draws_pairs():
+                cut[0] -= exchanger.exchange_listed(items(spins), items(pulls), listed, sweeps * steps)
+            elif chains.cold[partner]:  # a constant in each branch, which the compiler makes use of
                 _sweep(dynamics, SingleLane(True, *(own + tools)), sweeps, steps)
             else:
                 _sweep(dynamics, SingleLane(False, *(own + tools)), sweeps, steps)

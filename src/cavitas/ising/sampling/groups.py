@@ -26,7 +26,7 @@ from cavitas.lanes.vector import LANES, PART_LANES, PARTS
 
 Records = NDArray[np.float64]  # [draw, quantity of `traces`, replica]
 
-_EXCHANGE_COST, _SINGLE_EXCHANGE_COST = 3, 6  # against a flip
+_EXCHANGE_COST, _SINGLE_EXCHANGE_COST, _LISTED_EXCHANGE_COST = 3, 6, 3  # against a flip
 _FEWEST_SHARING_PAIRS = 100  # spins of the rarer kind
 _HYBRID_BURST = 8  # sweeps; k moves, and with it the cost of a step
 
@@ -48,6 +48,7 @@ def heat_of(system: System, dynamics: Dynamics, scales: NDArray[np.float64]) -> 
 
 def _single_sweep_work(system: System, dynamics: Dynamics) -> float:
     cost = _SINGLE_EXCHANGE_COST if isinstance(dynamics, Exchanges) else 1
+    cost = _LISTED_EXCHANGE_COST if dynamics.only_draws_pairs() else cost
     return 50 + cost * (2 * system.n + 0.5 * system.weights.nnz)
 
 
@@ -60,10 +61,16 @@ class SingleGroup:
         self.signs, self.width = signs, len(signs)
         self._dynamics, self._lists = dynamics, system.weighted_lists
         self._sweep_work = len(signs) * _single_sweep_work(system, dynamics)
-        listed, places = np.empty((2, system.n * dynamics.draws_pairs()), np.uint32)
+        listed, places = np.empty((2, 2, system.n * dynamics.draws_pairs()), np.uint32)
         pulls = np.empty((2, system.n), np.promote_types(system.weighted_lists.weights.dtype, np.int32))
-        sources = new_source(rng, system.n), new_source(rng, LOGISTIC)
-        self._state = SingleState(signs, pulls, np.zeros(2, bool), *sources, listed, places)
+        if dynamics.only_draws_pairs():
+            k = int(np.count_nonzero(signs[0] > 0))
+            sites, minus_places, filters = new_source(rng, k), new_source(rng, system.n - k), system.filters
+        else:
+            sites = minus_places = new_source(rng, system.n)
+            filters = np.empty(0, np.int64)
+        cold, noise = np.zeros(2, bool), new_source(rng, LOGISTIC)
+        self._state = SingleState(signs, pulls, cold, sites, noise, listed, places, minus_places, filters)
 
     def plan(self) -> tuple[float, float]:
         """The work of a sweep, and for how many sweeps that holds."""

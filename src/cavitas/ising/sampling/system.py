@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cavitas.ising.adjacency import component_labels, edges_once
 from cavitas.ising.chains.clusters import ComponentLists
 from cavitas.ising.chains.couplings import Couplings, couplings_of
-from cavitas.ising.chains.single_lane import WeightedLists
+from cavitas.ising.chains.pulls import WeightedLists, neighbour_filters
 from cavitas.ising.chains.traces import Edges, edges_of
 from cavitas.ising.model import Model
 
@@ -75,6 +75,10 @@ class System:
             self.beta,
             float(weights.sum()),
         )
+
+    @cached_property
+    def filters(self) -> NDArray[np.int64]:
+        return neighbour_filters(self.weighted_lists)
 
     @cached_property
     def components(self) -> NDArray[np.int32]:
