@@ -33,3 +33,8 @@ def test_the_identity_holds_only_at_the_planting_temperature():
     assert ising.nishimori(100, 3, 1.0, 0.2, graphs=6, sampled_beta=0.6, rng=1).p_value < 0.001
     with pytest.raises(cv.InputError, match="only one state"):
         ising.nishimori(100, 3, 1.0, 1.0)
+
+
+def test_chains_that_run_out_of_time_are_not_compared():
+    with pytest.raises(cv.NotConverged, match="no time for a first run"):
+        ising.nishimori(100, 3, 1.0, 0.2, seconds=1e-9)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from cavitas.ising.sampling.statistics import autocorrelation_time, split_r_hat
+from cavitas.ising.sampling.statistics import autocorrelation_time, halves_of
 
 
 def autoregressive(memory, chains, draws):
@@ -30,5 +30,5 @@ def test_rare_events_in_a_few_of_many_chains():
 def test_r_hat_by_hand():
     """Halves (1, 2), (4, 5), (2, 4), (8, 6): W = 5/4, and their means have the variance 11/2."""
     trace = np.array([[1.0, 2, 99, 4, 5], [2, 4, -99, 8, 6]])
-    assert split_r_hat(trace) == pytest.approx(np.sqrt(1 / 2 + 5.5 / 1.25))
-    assert split_r_hat(autoregressive(0.5, 4, 5000)) < 1.01
+    assert halves_of(trace).r_hat == pytest.approx(np.sqrt(1 / 2 + 5.5 / 1.25))
+    assert halves_of(autoregressive(0.5, 4, 5000)).r_hat < 1.01

@@ -13,7 +13,7 @@ from cavitas.graphs.graph import Graph
 from cavitas.ising.magnetization import eta_of
 from cavitas.ising.planting.api import checked_planting, planted
 from cavitas.ising.requests import check_model_size
-from cavitas.ising.sampling.api import sample
+from cavitas.ising.sampling.request import Space
 
 _REPLICAS = 64
 _RELABELLINGS = 20_000
@@ -77,30 +77,35 @@ def nishimori(
         raise InputError(f"with k = {k} there is only one state, and nothing to test")
     graphs, generator = checks.integer("graphs", graphs, 2, 100_000), checks.generator(rng)
     sampled_beta = beta if sampled_beta is None else checks.finite("sampled_beta", sampled_beta)
+    threads = checks.thread_count(threads)
+    seconds = None if seconds is None else checks.positive("seconds", seconds)
+
+    # Imported here because SciPy, and Numba more so, would slow every start of the command line.
+    from cavitas.ising.sampling.job import Job
 
     statistics = np.empty((2, graphs, 1 + _REPLICAS))
     for index in range(graphs):
         graph, spins = planted(n, degree, beta, k=k, rng=generator)
-        samples = sample(
-            graph,
-            sampled_beta,
-            dynamics="kawasaki",
-            k=k,
+        samples = Job(
+            graph=graph,
+            beta=sampled_beta,
+            name="kawasaki",
+            sequential=True,  # which shares words at any k
+            space=Space(k, k),
             replicas=_REPLICAS,
             rng=generator,
             threads=threads,
-            seconds=seconds,
-        )
-        statistics[:, index] = _statistics(graph, np.vstack([spins, samples.spins]), eta_of(n, k))
+        ).equilibrium_spins(seconds)
+        statistics[:, index] = _statistics(graph, np.vstack([spins, samples]), eta_of(n, k))
     shares, overlaps = (_agreement(values, generator) for values in statistics)
     return Nishimori(k, graphs, shares, overlaps, min(1.0, 2 * min(shares.p_value, overlaps.p_value)))
 
 
 def _statistics(graph: Graph, states: NDArray[np.int8], eta: float) -> NDArray[np.float64]:
     tails, heads = graph.edges.T
-    shares = [np.count_nonzero(state[tails] == state[heads]) / len(tails) for state in states]
-    bits = np.packbits(states > 0, axis=1)
-    overlaps = 1 - 2 / graph.n * np.array([np.bitwise_count(bits ^ row).sum(axis=1) for row in bits])
+    by_vertex, bits = states.T.copy(), np.packbits(states > 0, axis=1)
+    shares = (by_vertex[tails] == by_vertex[heads]).sum(axis=0, dtype=np.uint32) / len(tails)
+    overlaps = 1 - 2 / graph.n * np.bitwise_count(bits[:, None] ^ bits).sum(axis=2, dtype=np.uint32)
     np.fill_diagonal(overlaps, eta**2)
     return np.array([shares, ((overlaps - eta**2) ** 2).sum(axis=1) / (len(states) - 1)])
 

@@ -15,7 +15,7 @@ from cavitas.ising.chains.traces import APART, CUT, PLUS
 from cavitas.ising.sampling.groups import Aid
 from cavitas.ising.sampling.memory import Memory, choose_anchors, recall
 from cavitas.ising.sampling.replicas import Replicas, Traces
-from cavitas.ising.sampling.statistics import halves_of, split_r_hat
+from cavitas.ising.sampling.statistics import halves_of
 from cavitas.ising.sampling.system import System
 
 _log = logging.getLogger("cavitas")
@@ -28,7 +28,8 @@ _DEFAULT_WORK, _DEFAULT_SWEEPS = 6e10, 4000
 _SOON_WORK, _LATE = 1e8, 1024
 _PROGRESS = 0.6  # the memory of a run, against that of one half as long
 # The final run is planned for the first R-hat if that takes little work, and must stay below the second.
-_GOOD_R_HAT, _GOOD_WORK, _WORST_R_HAT = 1.008, 3e8, 1.05
+_GOOD_R_HAT, _WORST_R_HAT = 1.008, 1.05
+_GOOD_WORK, _GOOD_SWEEPS = 3e8, 512  # on a small graph each draw's statistics cost more than its sweep
 
 
 class Stage(NamedTuple):
@@ -60,9 +61,14 @@ class _Reading(NamedTuple):
         return is_fading and (not now.stuck or now.evidence.max() <= _PROGRESS * then.evidence.max())
 
 
-def equilibrate(replicas: Replicas, rng: np.random.Generator, threads: int, seconds: float | None) -> Outcome:
-    """The second half of the replicas are the controls."""
-    return _Search(replicas, rng, threads, seconds).run()
+def equilibrate(
+    replicas: Replicas, rng: np.random.Generator, threads: int, seconds: float | None, for_means: bool
+) -> Outcome:
+    """The second half of the replicas are the controls.
+
+    Unless `for_means`, the final run is only as long as the tests need.
+    """
+    return _Search(replicas, rng, threads, seconds).run(_GOOD_WORK if for_means else 0.0)
 
 
 class _Search:
@@ -85,7 +91,7 @@ class _Search:
         self._age = 0
         self._advance("equilibrating", 1, 1)
 
-    def run(self) -> Outcome:
+    def run(self, good_work: float) -> Outcome:
         """Double runs until one passes, then measure afresh."""
         sweeps, passed, earlier = _FIRST_SWEEPS, False, None
         obstacle = "there was no time for a first run"
@@ -98,7 +104,9 @@ class _Search:
                 reading.doubt or f"a run passed with R-hat {reading.r_hat:.2f}, but none could follow it"
             )
             stalled = not passed and earlier is not None and not reading.shows_progress(earlier)
-            sweeps = _final_length(sweeps, reading.r_hat, self._sweep_work) if passed else 2 * sweeps
+            sweeps = (
+                _final_length(sweeps, reading.r_hat, good_work / self._sweep_work) if passed else 2 * sweeps
+            )
             earlier = reading
             work = sweeps * self._sweep_work
             is_slow = (stalled or sweeps > (16 if passed else 1) * _LATE) and work > _SOON_WORK
@@ -146,22 +154,29 @@ class _Search:
         self._age, self._sweep_work = int(times[-1]), work / (draws * every)
 
 
-def _final_length(sweeps: int, r_hat: float, sweep_work: float) -> int:
+def _final_length(sweeps: int, r_hat: float, affordable: float) -> int:
     """R-hat^2 - 1 falls as one over the length of the run."""
     aims = _GOOD_R_HAT, (1 + 3 * _WORST_R_HAT) / 4
     good, safe = (sweeps * (r_hat**2 - 1) / (aim**2 - 1) for aim in aims)
-    return math.ceil(max(sweeps, safe, min(max(good, _FEWEST_DRAWS / 2), _GOOD_WORK / sweep_work)))
+    return math.ceil(max(sweeps, safe, min(max(good, _FEWEST_DRAWS / 2), _GOOD_SWEEPS, affordable)))
+
+
+def _varies(trace: NDArray[np.float64]) -> bool:
+    """Beyond rounding. One chain usually shows it."""
+    return bool(np.ptp(trace[0]) > 1e-9 or np.ptp(trace) > 1e-9)
 
 
 def _read(system: System, traces: Traces, memory: Memory) -> _Reading:
     plus, cut, apart = traces[PLUS], traces[CUT] / system.typical_weight, traces[APART, ::2]
-    floor, watched = 1 / plus.size, [plus, np.abs(plus - system.n / 2), cut]
-    halves = np.stack([halves_of(trace).mean(axis=2) for trace in watched], axis=2)
-    doubt = diagnostics.doubt_about(halves, floor)
-    doubt = doubt or diagnostics.doubt_about(halves_of(apart).mean(axis=2)[..., None], floor)
+    floor, watched = 1 / plus.size, [plus, np.abs(plus - system.n / 2), cut, apart]
+    halves = list(map(halves_of, watched))
+    doubt = diagnostics.doubt_about(np.stack([each.means for each in halves[:-1]], axis=2), floor)
+    doubt = doubt or diagnostics.doubt_about(halves[-1].means[..., None], floor)
     if memory.stuck and not doubt:
         doubt = f"the spins at {memory.stuck:,} vertices stay as they were"
     elif memory.overall and not doubt:
         doubt = "replicas stay closer to their own past than to each other"
-    r_hat = max((split_r_hat(trace) for trace in (*watched, apart) if np.ptp(trace) > 1e-9), default=1.0)
+    r_hat = max(
+        (each.r_hat for each, trace in zip(halves, watched, strict=True) if _varies(trace)), default=1.0
+    )
     return _Reading(doubt, memory, min(r_hat, 1e3))

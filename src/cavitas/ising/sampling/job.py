@@ -31,17 +31,17 @@ _FEWEST_IN_GROUP = 8
 class Job:
     graph: Graph
     beta: float
-    field: Field
+    field: Field = 0.0
     name: str
     sequential: bool
     space: Space
     replicas: int
-    given: Signs | None
-    age: int  # the sweeps behind the given spins
-    groups: int
+    given: Signs | None = None
+    age: int = 0  # the sweeps behind the given spins
+    groups: int = 1
     rng: np.random.Generator
     threads: int
-    device: str
+    device: str = "cpu"
 
     @cached_property
     def system(self) -> System:
@@ -65,6 +65,13 @@ class Job:
         return self._samples(Outcome(replicas, traces, times, (), None), equilibrated=False)
 
     def equilibrate(self, seconds: float | None) -> Samples:
+        return self._samples(self._equilibrium(seconds, for_means=True), equilibrated=True)
+
+    def equilibrium_spins(self, seconds: float | None) -> Signs:
+        """After the same tests, but with no means measured."""
+        return self._spins(self._equilibrium(seconds, for_means=False).replicas)
+
+    def _equilibrium(self, seconds: float | None, for_means: bool) -> Outcome:
         """Half of the chains are controls from other starts. They are samples too, unless one is given."""
         system = self.system
         costly = system.n > _COSTLY_VERTICES or not system.couplings.unit
@@ -77,15 +84,15 @@ class Job:
         if self.given is not None:
             fill_uniform(controls[: count // 8 * 2], *self.space, self.rng)
         groups = min(self.groups, count // _FEWEST_IN_GROUP)
-        outcome = equilibrate(self._replicas(signs, groups), self.rng, self.threads, seconds)
-        result = self._samples(outcome, equilibrated=not outcome.doubt)
+        outcome = equilibrate(self._replicas(signs, groups), self.rng, self.threads, seconds, for_means)
         if outcome.doubt:
             helped = f", with {' and '.join(outcome.aids)}" if outcome.aids else ""
             message = f"after {outcome.times[-1]:,} sweeps{helped}, {outcome.doubt}"
             raise NotConverged(
-                f"the chains did not reach equilibrium within the effort allowed: {message}", result
+                f"the chains did not reach equilibrium within the effort allowed: {message}",
+                self._samples(outcome, equilibrated=False),
             )
-        return result
+        return outcome
 
     def _replicas(self, signs: Signs, groups: int) -> Replicas:
         if self.device == "cpu":
@@ -100,14 +107,16 @@ class Job:
         else:
             np.take(self.given, np.arange(len(signs)), axis=0, out=signs, mode="wrap")
 
+    def _spins(self, replicas: Replicas) -> Signs:
+        replicas.write_back(self.threads)
+        signs = replicas.signs
+        return signs if len(signs) == self.replicas else signs[: self.replicas].copy()
+
     def _samples(self, outcome: Outcome, equilibrated: bool) -> Samples:
         replicas = outcome.replicas
-        replicas.write_back(self.threads)
-        count = len(replicas.signs)
-        spins = replicas.signs if count == self.replicas else replicas.signs[: self.replicas].copy()
         magnetization, size, energy, overlap = self._observables(outcome, equilibrated)
         return Samples(
-            spins=spins,
+            spins=self._spins(replicas),
             labels=self.graph.labels,
             magnetization=magnetization,
             abs_magnetization=size,
@@ -116,7 +125,7 @@ class Job:
             times=self.age + outcome.times,
             equilibrated=equilibrated,
             aids=outcome.aids,
-            chains=count,
+            chains=len(replicas.signs),
             groups=replicas.labels[: self.replicas],
             k=self.space.least if self.name == "kawasaki" else None,
         )
