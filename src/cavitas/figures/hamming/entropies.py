@@ -76,8 +76,9 @@ def naive_chain(setting: Setting) -> Exhibit:
     miss, last = np.abs(chain[:5] - exact[:5]).max(), int(np.flatnonzero(np.isfinite(exact))[-1])
     return Exhibit(
         "The naive chain, Bethe's entropy and the truth",
-        "The naive ansatz (32) and Bethe's entropy (12), beside (a) exact counts and (b) sampled packings. "
-        "(c) The two predictions against each other, at the size where Bethe's entropy vanishes.",
+        "The naive ansatz (32) and Bethe's entropy (12), beside (a) exact counts and (b) sampled packings, "
+        "which end before the largest one. (c) The two predictions against each other, at the size where "
+        "Bethe's entropy vanishes.",
         panels,
         [
             Check(
