@@ -81,8 +81,14 @@ def test_values_show_their_earned_digits_and_their_standing():
 
 
 def test_labels_stay_text():
-    result = ising.marginals(nx.Graph([("<script>", "a & b")]), 0.5, field=0.1)
-    assert [row[1] for row in rows(result)[-2:]] == ["<script>", "a & b"]
+    result = ising.marginals(nx.Graph([("<script> & b", (0, 1))]), 0.5, field=0.1)
+    assert [row[1] for row in rows(result)[-2:]] == ["<script> & b", "(0, 1)"]
+
+
+def test_a_long_fraction_is_rounded():
+    step = hamming.symmetric_coefficients(4, 2, 12)[-1]
+    shown = next(row[1] for row in rows(step) if row[0] == "loss")
+    assert float(shown.removeprefix("about ")) == pytest.approx(float(step.loss), rel=1e-9, abs=0)
 
 
 def test_a_study_is_shown_with_its_means(tmp_path):

@@ -22,10 +22,11 @@ TASKS = [
     for degree in DEGREES
     for index in range(count)
 ]
+TASKS += [{"degree": 10, "n": 24, "index": index} for index in range(64)]  # only to check the annealing
 TENTHS = np.arange(6, 16)  # of beta_r, at which the gap is kept
 POPULATIONS, REPLICAS = 4, 512
 _LEAST_SWEEPS = {3: 340, 10: 0}  # cubic graphs of a few hundred vertices have deep traps
-_MOST_EXACT_EDGES = 100
+_MOST_EXACT_EDGES = 192
 
 
 def betas(degree: int) -> NDArray[np.float64]:
@@ -33,7 +34,7 @@ def betas(degree: int) -> NDArray[np.float64]:
 
 
 def measure(degree: int, n: int, index: int) -> Record:
-    """The gap and its error; the gap from a quarter of the sweeps; and, on a small graph, the exact gap."""
+    """The gap, its error, and the gap from a quarter of the sweeps. On a small graph, one exact gap."""
     rng = np.random.default_rng([degree, n, index])
     graph = cv.configuration_model(n, degree, rng=rng)
     annealed = np.array([ising.RegularTree(degree, beta).annealed_log_z(n, n // 2) for beta in betas(degree)])
@@ -45,8 +46,9 @@ def measure(degree: int, n: int, index: int) -> Record:
         "hurried": annealed - _pooled(hurried),
     }
     if len(graph.edges) <= _MOST_EXACT_EDGES:
-        exact = [ising.landscape(graph, beta, method="exact").log_z[n // 2] for beta in betas(degree)]
-        record["exact"] = annealed - exact
+        record["exact"] = (
+            annealed[-1] - ising.landscape(graph, betas(degree)[-1], method="exact").log_z[n // 2]
+        )
     return record
 
 

@@ -65,28 +65,27 @@ def _growth(settings: list[Setting]) -> str:
         main, (mean, error) = epsilon(each.gaps), means(each.gaps)
         others = (
             epsilon(each.gaps, np.log),
-            epsilon(each.gaps, np.sqrt),
+            epsilon(each.gaps, lambda n: n ** (2 / 3)),
             epsilon(each.hurried),
             epsilon(each.converged_gaps),
         )
         rows.append(
             (
                 f"{each.ratio:.1f}",
-                *(with_error(mean[size], error[size]) for size in (0, -1)),
+                with_error(mean[-1], error[-1]),
                 with_error(main.value, main.stderr),
                 f"{main.misfit:.1f}",
-                *(f"{other.value:z.1f}" for other in others),
+                *(with_error(other.value, other.stderr) for other in others),
                 sum((~kept).sum() for kept in each.converged),
             )
         )
     headings = (
         f"d = {settings[0].degree}: beta / beta_r",
-        f"Gap at n = {SIZES[0]}",
-        f"At {SIZES[-1]:,}",
+        f"Gap at n = {SIZES[-1]:,}",
         "1000 epsilon",
     )
     return table(
-        (*headings, "Misfit", "With ln n", "With √n", "Hurried", "Converged only", "Unconverged"), rows
+        (*headings, "Misfit", "With ln n", "With n^(2/3)", "Hurried", "Converged only", "Unconverged"), rows
     )
 
 
@@ -102,11 +101,15 @@ def _controls(settings: list[list[Setting]]) -> str:
 
 
 def _exact(records: list[Record]) -> str:
-    known = [each for each in records if "exact" in each]
-    misses = np.array([each["gap"][-1] - each["exact"][-1] for each in known])
-    (mean,), (error,) = means([misses])
-    row = len(known), with_error(mean, error), f"{np.abs(misses).max():.2f}"
-    return table(["Graphs solved exactly", "Mean error of the coldest gap", "Largest"], [row])
+    misses: dict[tuple[int, int], list[float]] = {}
+    for each in records:
+        if "exact" in each:
+            misses.setdefault((each["degree"], each["n"]), []).append(each["gap"][-1] - each["exact"])
+    rows = [
+        (*kind, len(found), with_error(mean, error), f"{np.abs(found).max():.2f}")
+        for (kind, found), mean, error in zip(misses.items(), *means(list(misses.values())), strict=True)
+    ]
+    return table(["d", "n", "Graphs", "Mean error of the coldest gap", "Largest"], rows)
 
 
 def plot(records: list[Record]) -> Figure:

@@ -1,7 +1,7 @@
 """How long Glauber dynamics from a uniform start takes to look like equilibrium, on one graph.
 
 The distance is Kolmogorov's, between the laws of |eta| or of the energy, whichever is larger. Total variation
-is at least that, so the time at which it falls to 1/4 is a lower bound on the mixing time, up to noise.
+is at least that, so the time at which it falls to 1/4 estimates a lower bound on the mixing time.
 """
 
 import numpy as np
@@ -24,7 +24,7 @@ TASKS = [
 ]
 LEVEL, REPLICAS, MOST_SWEEPS = 0.25, 1024, 4096
 _OBSERVABLES = "abs_magnetization", "energy"
-_MOST_EXACT_VERTICES = 16
+EXACT_SIZE, APART_SIZE = 16, 1024  # at which the two controls are run
 
 
 def beta_at(degree: int, place: float) -> float:
@@ -35,21 +35,25 @@ def beta_at(degree: int, place: float) -> float:
 
 
 def measure(degree: int, place: float, n: int, index: int) -> Record:
-    """The time in sweeps, or why there is none; on a small graph, the exact mixing time too."""
+    """The time in sweeps, or why there is none, with any control."""
     rng = np.random.default_rng([degree, n, index])
     graph, beta = cv.random_regular(n, degree, rng=rng), beta_at(degree, place)
     try:
         equilibrium = ising.sample(graph, beta, order="sequential", rng=rng)
     except cv.NotConverged as error:
         return {"failure": str(error)}
-    record = _arrival(graph, beta, equilibrium, rng)
-    if n <= _MOST_EXACT_VERTICES:
+    record = _arrival(graph, beta, equilibrium, 1, rng)
+    if n == APART_SIZE:  # replicas that share their sites are correlated, and these share none
+        record["apart"] = _arrival(graph, beta, equilibrium, REPLICAS, rng).get("sweeps")
+    if n <= EXACT_SIZE:
         curve = ising.total_variation(graph, beta)
         record["exact"] = float(np.interp(-LEVEL, -curve.distance, curve.steps)) / n
     return record
 
 
-def _arrival(graph: cv.Graph, beta: float, equilibrium: ising.Samples, rng: np.random.Generator) -> Record:
+def _arrival(
+    graph: cv.Graph, beta: float, equilibrium: ising.Samples, groups: int, rng: np.random.Generator
+) -> Record:
     references = {name: np.sort(equilibrium.traces[name], axis=None) for name in _OBSERVABLES}
 
     def distances(state: ising.Samples) -> NDArray[np.float64]:
@@ -60,7 +64,9 @@ def _arrival(graph: cv.Graph, beta: float, equilibrium: ising.Samples, rng: np.r
     while curve.min() > LEVEL:
         if state.sweeps >= MOST_SWEEPS:
             return {"failure": f"the distance is {curve[-1]:.2f} after {state.sweeps} sweeps"}
-        state = ising.sample(graph, beta, start=state, sweeps=8 + state.sweeps // 4, every=1, rng=rng)
+        state = ising.sample(
+            graph, beta, start=state, sweeps=8 + state.sweeps // 4, every=1, groups=groups, rng=rng
+        )
         curve = np.append(curve, distances(state))
     first = int(np.argmax(curve <= LEVEL))
     past = (LEVEL - curve[first]) / (curve[first - 1] - curve[first]) if first else 0.0

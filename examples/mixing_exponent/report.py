@@ -1,11 +1,13 @@
 """The exponent a in (time in steps) ~ n^a, and whether n log n fits better than a power."""
 
+from itertools import product
+
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from examples.analysis import fit, means, table, with_error
-from examples.mixing_exponent.measure import DEGREES, PLACES, beta_at
+from examples.mixing_exponent.measure import APART_SIZE, DEGREES, EXACT_SIZE, PLACES, beta_at
 from examples.records import Record
 
 _SMALLEST_FITTED = 1024
@@ -22,7 +24,7 @@ def _times(records: list[Record], degree: int, place: float) -> tuple[NDArray[np
 
 
 def tables(records: list[Record]) -> list[str]:
-    return [*(_exponents(records, degree) for degree in DEGREES), _exact(records)]
+    return [*(_exponents(records, degree) for degree in DEGREES), _controls(records)]
 
 
 def _exponents(records: list[Record], degree: int) -> str:
@@ -55,10 +57,21 @@ def _exponents(records: list[Record], degree: int) -> str:
     )
 
 
-def _exact(records: list[Record]) -> str:
-    ratios = [each["sweeps"] / each["exact"] for each in records if "exact" in each and each["place"] > 0]
-    row = len(ratios), *(f"{value:.2f}" for value in np.percentile(ratios, [50, 0, 100]))
-    return table(["Runs on 16 vertices, above beta_c", "Median of measured / exact", "Least", "Most"], [row])
+def _controls(records: list[Record]) -> str:
+    rows = []
+    for place in PLACES:
+        rows.append([f"{beta_at(3, place):.3f} and {beta_at(10, place):.3f}"])
+        for control, degree in product(("exact", "apart"), DEGREES):
+            runs = [each for each in records if (each["degree"], each["place"]) == (degree, place)]
+            time, other = np.mean(
+                [(each["sweeps"], each[control]) for each in runs if control in each], axis=0
+            )
+            rows[-1].append(f"{time / other:.2f}" if other else f"{time:.2f} / 0")
+    over = (
+        f"Over the exact time, n = {EXACT_SIZE}, d = 3",
+        f"Over that with no shared sites, n = {APART_SIZE:,}, d = 3",
+    )
+    return table(["beta, at d = 3 and 10", over[0], "d = 10", over[1], "d = 10"], rows)
 
 
 def plot(records: list[Record]) -> Figure:

@@ -63,7 +63,7 @@ def positive(name: str, value: Any) -> float:
 
 
 def choice(name: str, value: Any, allowed: tuple[str, ...]) -> str:
-    if value not in allowed:
+    if not (isinstance(value, str) and value in allowed):
         raise InputError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
     return value
 

@@ -1,8 +1,9 @@
 """Results as HTML tables, for notebooks."""
 
 import numbers
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from fractions import Fraction
 from html import escape
 from itertools import islice
 from typing import Any, ClassVar
@@ -13,7 +14,7 @@ from cavitas.estimate import Estimate, earned_digits
 from cavitas.text import is_wide, wide_text
 
 _MOST_ROWS, _MOST_ENTRIES, _MOST_CHARACTERS = 11, 16, 300
-_DIGITS, _LONGEST_INTEGER = 10, 10**40
+_DIGITS, _LONGEST_INTEGER = 10, 10**20
 
 
 class Displayed:
@@ -26,17 +27,25 @@ class Displayed:
         shown = {name: getattr(self, name) for name in names}
         if "stderr" in shown:  # of the attribute before it
             owner = names[names.index("stderr") - 1]
-            shown[owner] = Estimate(shown[owner], shown.pop("stderr"), "")
+            stderr = shown.pop("stderr")
+            shown[owner] = Estimate(shown[owner], None if _is_blank(stderr) else stderr, "")
         singles, columns = {}, dict[int, dict[str, Any]]()
         for name, value in shown.items():
+            if _is_blank(value):
+                continue
             if length := len(value) if name == "labels" else _column_length(value):
                 columns.setdefault(length, {})[name] = value
-            elif value is not None:
+            else:
                 singles[name] = value
         tables = (_columns(group, length) for length, group in columns.items())
         meaning = " ".join((type(self).__doc__ or "").partition("\n\n")[0].split())
         title = f"<b>{type(self).__name__}</b> <small>{escape(meaning)}</small>"
         return f"<div>{title}{_pairs(singles.items())}{''.join(tables)}</div>"
+
+
+def _is_blank(value: Any) -> bool:
+    is_reals = isinstance(value, np.ndarray) and value.dtype.kind == "f"
+    return value is None or (is_reals and bool(np.isnan(value).all()))
 
 
 def _column_length(value: Any) -> int:
@@ -81,7 +90,7 @@ def _html(value: Any) -> str:
         return f"<details><summary>{type(value).__name__}</summary>{value._repr_html_()}</details>"
     if isinstance(value, Mapping):
         return _pairs(islice(value.items(), _MOST_ENTRIES)) + _rest(value) if value else "none"
-    if isinstance(value, Sequence) and not isinstance(value, str):
+    if isinstance(value, list | tuple) and all(isinstance(item, Displayed) for item in value):
         return " ".join(map(_html, value[:_MOST_ENTRIES])) + _rest(value) or "none"
     if isinstance(value, np.ndarray):
         return f"<pre>{escape(np.array2string(value, threshold=200))}</pre>"
@@ -93,10 +102,10 @@ def _rest(entries: Any) -> str:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, int) and abs(value) > _LONGEST_INTEGER:
+    if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) > _LONGEST_INTEGER:
         from cavitas.wide import mp  # mpmath would slow every start of the command line
 
-        return f"about {wide_text(mp.mpf(value), _DIGITS)}"
+        return f"about {wide_text(mp.mpf(value.numerator) / value.denominator, _DIGITS)}"
     if is_wide(value):
         return wide_text(value, _DIGITS)
     if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):

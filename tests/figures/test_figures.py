@@ -5,6 +5,7 @@ import json
 import re
 from functools import partial
 
+import matplotlib
 import numpy as np
 import pytest
 
@@ -64,6 +65,10 @@ def hotter(function, graph, beta, **options):
     return function(graph, 0.8 * beta, **options)
 
 
+def much_hotter(function, graph, beta, **options):
+    return function(graph, 0.5 * beta, **options)
+
+
 def antiferromagnet_twice(function, *arguments, **options):
     result = function(*arguments, **options)
     return ising.CutSum(result.beta, result.k, result.antiferromagnet, result.antiferromagnet, result.tree)
@@ -84,6 +89,7 @@ def chain_at_another_distance(function, length, distance, spheres, method):
         ("ising-figure-2", ising, "landscape", hotter),
         ("ising-theorem-1.1", ising, "landscape", hotter),
         ("ising-corollary-1.2", ising, "zdeborova_boettcher", antiferromagnet_twice),
+        ("ising-corollary-1.2", ising, "zdeborova_boettcher", much_hotter),
         ("ising-corollary-1.3", ising, "landscape", hotter),
         ("ising-theorem-1.6", ising, "sample", hotter),
         ("ising-theorem-1.7", ising, "phase_ordering", a_little_hotter),
@@ -127,7 +133,8 @@ def contents(folder):
 def test_the_stated_seed_repeats_every_byte(small_catalog, tmp_path):
     figures.make(tmp_path / "a", rng=np.random.default_rng(5))
     text = (tmp_path / "a" / "index.html").read_text(encoding="utf-8")
-    figures.make(tmp_path / "b", rng=int(re.search(r"--seed (\d+)", text)[1]), threads=1)
+    with matplotlib.rc_context({"savefig.bbox": "tight"}):  # a user's own settings
+        figures.make(tmp_path / "b", rng=int(re.search(r"--seed (\d+)", text)[1]), threads=1)
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
     assert "&lt;b&gt;" in text and "a &amp; b" in text
 

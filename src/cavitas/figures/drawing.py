@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -39,7 +39,7 @@ def files_of(exhibit: Exhibit) -> dict[str, bytes]:
     if exhibit.failure:
         return {}
     files = {"csv": csv_text(exhibit.columns()).encode()}
-    with matplotlib.rc_context(_STYLE):
+    with matplotlib.style.context(["default", _STYLE]):
         figure = _figure(exhibit)
         for kind, metadata in _METADATA.items():
             figure.savefig(file := io.BytesIO(), format=kind, metadata=metadata)

@@ -65,12 +65,16 @@ class Panel:
 
 @dataclass(frozen=True)
 class Check:
-    """What was `expected`, beside what was `measured`. `agrees` is the outcome of `test`."""
+    """What was `expected`, beside what was `measured`. `agrees` is the outcome of `test`.
+
+    `in_paper` is False for an expectation of our own.
+    """
 
     expected: str
     measured: str
     test: str
     agrees: bool
+    in_paper: bool = True
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -52,6 +52,8 @@ def page(
 <h1>Two papers, checked by Cavitas</h1>
 <p>Made by Cavitas {__version__} with <code>{command}</code>. Bars show two standard errors, and ±
 is followed by one. The papers state limits, and these runs are finite: agreement is evidence, not proof.</p>
+<p>Both papers have misprints, which the manual of Cavitas lists. Equations are cited by number,
+and computed in their corrected form.</p>
 <table><tr><th>Paper<th>Exhibit<th>Outcome{contents}</table>
 {chapters}</html>
 """
@@ -72,8 +74,9 @@ def section(name: str, exhibit: Exhibit, files: Mapping[str, bytes]) -> str:
 
 
 def _row(check: Check) -> str:
+    source = "" if check.in_paper else "<small>Our expectation, not the paper's</small>"
     return (
-        f"<tr><td>{_prose(check.expected)}<td>{_prose(check.measured)}"
+        f"<tr><td>{_prose(check.expected)}{source}<td>{_prose(check.measured)}"
         f"<small>Test: {escape(check.test)}</small><td>{_verdict('agrees' if check.agrees else 'disagrees')}"
     )
 

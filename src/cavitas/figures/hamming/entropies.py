@@ -29,8 +29,9 @@ def exact_chain(setting: Setting) -> Exhibit:
         ]
     return Exhibit(
         "The chain equations give the exact entropy",
-        "The extended equations (27) to (34), solved with no ansatz, beside a count of all codes that shares "
-        "nothing with them. Each curve ends at the largest packing.",
+        "The extended equations (27) to (34), solved with no ansatz, beside a count of all codes that "
+        "shares nothing with them. Each curve ends at the largest packing. The constraint of the chain is "
+        "corrected: as printed, it gives wrong counts.",
         [Panel(_SPHERES, _ENTROPY, series)],
         [
             Check(
@@ -74,11 +75,14 @@ def naive_chain(setting: Setting) -> Exhibit:
 
     exact, chain, bethe = (comparisons[7, 3].curves[method].value for method in ("exact", "chain", "bethe"))
     miss, last = np.abs(chain[:5] - exact[:5]).max(), int(np.flatnonzero(np.isfinite(exact))[-1])
+    golay = hamming.find_code(24, 8, method="lexicode").size
+    at_golay = [hamming.entropy(24, 8, golay, method=name).value for name in ("chain", "bethe")]
     return Exhibit(
         "The naive chain, Bethe's entropy and the truth",
-        "The naive ansatz (32) and Bethe's entropy (12), beside (a) exact counts and (b) sampled packings, "
-        "which end before the largest one. (c) The two predictions against each other, at the size where "
-        "Bethe's entropy vanishes.",
+        "The chain entropy (32) under the naive ansatz (35) to (37), with (38) and the end terms corrected, "
+        "and Bethe's entropy (12), beside (a) exact counts and (b) sampled packings, which end before the "
+        "largest one. (c) The two predictions against each other, at the size where Bethe's entropy "
+        "vanishes.",
         panels,
         [
             Check(
@@ -86,6 +90,7 @@ def naive_chain(setting: Setting) -> Exhibit:
                 f"At (7, 3) it is within {miss:.1g} of the count.",
                 f"below {_ROUNDING:g}",
                 bool(miss < _ROUNDING),
+                in_paper=False,
             ),
             Check(
                 "For long words it tends to Bethe's entropy, as (42) says.",
@@ -95,13 +100,15 @@ def naive_chain(setting: Setting) -> Exhibit:
                 bool((np.diff(np.log2(gaps)) < -1).all()),
             ),
             Check(
-                "Neither is the truth near the largest packing: both pass through 0, while the truth stays "
-                "above ln N! and then drops to −∞. So their root is no bound.",
+                "Neither is the truth near the largest packing. The size at which they vanish, the paper's "
+                "estimate of that packing, bounds it from neither side.",
                 f"At (7, 3), {last} spheres fit. The truth there is {exact[last]:.1f}, the naive chain "
-                f"{chain[last]:.1f}, and Bethe's {bethe[last]:.1f}; they are last positive at "
-                f"N = {np.flatnonzero(chain > 0)[-1]} and {np.flatnonzero(bethe > 0)[-1]}.",
-                "both predictions are positive past the largest packing",
-                bool(min(chain[last + 1], bethe[last + 1]) > 0),
+                f"{chain[last]:.1f}, and Bethe's {bethe[last]:.1f}; they are last positive at N = "
+                f"{np.flatnonzero(chain > 0)[-1]} and {np.flatnonzero(bethe > 0)[-1]}. At (24, 8), a "
+                f"verified code has {golay:,} words, where the larger of the two is {max(at_golay):,.0f}.",
+                "both are positive where no packing exists, and negative where one does",
+                bool(min(chain[last + 1], bethe[last + 1]) > 0 > max(at_golay)),
+                in_paper=False,
             ),
         ],
     )

@@ -24,9 +24,9 @@ def figure_3(setting: Setting) -> Exhibit:
     return Exhibit(
         "Figure 3: a frozen start melts",
         "One sphere is held at the origin, and each message is put on the set of distances that keeps the "
-        "next sphere furthest from uniform, as in (98) and (119). The spaces are our choice. The decay is "
-        "built into the ansatz: it occurs where the true packings are ordered too, so it is no evidence for "
-        "a liquid.",
+        "next sphere furthest from uniform, as in (98) and (119), but with the weight shared among the "
+        "orderings of that set. The spaces are our choice. The decay is built into the ansatz: it occurs "
+        "where the true packings are ordered too, so it is no evidence for a liquid.",
         [Panel("sphere $i$", r"largest deviation $\Delta P$", series, "y")],
         [
             Check(

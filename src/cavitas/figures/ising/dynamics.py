@@ -42,8 +42,9 @@ def theorem_1_7(setting: Setting) -> Exhibit:
         "Theorem 1.7: fast from a uniform start, slow from the worst one",
         f"Glauber dynamics at d = {_DEGREE} and β = {_BETA}, which has two phases and lies within the "
         "theorem's range. Each point is the median over 512 runs on one graph of the time until |η| reaches "
-        "0.9 η*; a sweep is n steps. Ordering is the slow part of mixing from a uniform start, but its time "
-        "is no bound on the mixing time.",
+        "0.9 η* or, from all plus, until η falls to −0.9 η*. A sweep is n steps. Escapes are seen only on "
+        "graphs so small that they are dense, and nothing like trees. Ordering is the slow part of mixing "
+        "from a uniform start, but its time is no bound on the mixing time.",
         [
             Panel("vertices $n$", "median time, in sweeps", times, "y"),
             Panel("vertices $n$", "median time, in sweeps", [ordering], "x"),
@@ -57,11 +58,12 @@ def theorem_1_7(setting: Setting) -> Exhibit:
                 bool(exponent < 0.5),
             ),
             Check(
-                f"From all plus it grows like exp(n I(0)), with I(0) = {rate:.4f}.",
+                f"From all plus it grows exponentially, at about the predicted rate I(0) = {rate:.4f}.",
                 f"It grows like exp({growth:.4f} n), to about {np.exp(log_escapes[-1]).round(-2):,.0f} "
                 f"sweeps at n = {small[-1]}.",
                 "a rate within a third of I(0)",
                 bool(abs(growth / rate - 1) < 1 / 3),
+                in_paper=False,
             ),
         ],
     )

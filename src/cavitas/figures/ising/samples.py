@@ -14,10 +14,10 @@ _WRONG_BETA = 1.0
 
 
 def corollary_1_2(setting: Setting) -> Exhibit:
-    graph = random_regular(64 if setting.quick else 1024, _DEGREE, rng=setting.rng)
+    graph = random_regular(256 if setting.quick else 1024, _DEGREE, rng=setting.rng)
     thresholds = ising.RegularTree(_DEGREE, 0)
     betas, grid = np.arange(1, 9) / 5, np.linspace(0, thresholds.beta_reconstruction, 101)
-    results = [ising.zdeborova_boettcher(graph, beta, **setting.effort) for beta in betas]
+    results = [ising.zdeborova_boettcher(graph, beta, method="sampled", **setting.effort) for beta in betas]
     shares = [
         of_estimates(label, betas, [getattr(result, name) for result in results], Pen(colour, style))
         for name, label, colour, style in (
@@ -42,7 +42,8 @@ def corollary_1_2(setting: Setting) -> Exhibit:
         for row in rows
     ]
     distance = against_size(rf"$\beta = {_BETA}$", [row[0].n for row in rows], misses, Pen(TRUTH, "o-"))
-    worst = max(abs(result.total.value - 1) for result in results)
+    expected = 1 / (1 + np.exp(-betas)), 1 / (1 + np.exp(betas))
+    worst = np.abs(np.array([share.y for share in shares[:2]]) - expected).max()
     return Exhibit(
         "Corollary 1.2: the Zdeborová–Boettcher sum at positive temperature",
         "The mean share of monochromatic edges in the ferromagnet at zero magnetization, and in the "
@@ -60,8 +61,8 @@ def corollary_1_2(setting: Setting) -> Exhibit:
         ],
         [
             Check(
-                "The two shares add up to about 1 at every β below β_r.",
-                f"At n = {graph.n:,} the sum is within {worst:.2g} of 1.",
+                "At every β below β_r the shares tend to 1/(1 + exp(∓β)), which add up to 1.",
+                f"At n = {graph.n:,} both are within {worst:.2g} of that.",
                 f"within {LOGARITHMIC.text}",
                 bool(worst < LOGARITHMIC.at(graph.n)),
             ),
@@ -95,10 +96,11 @@ def theorem_1_6(setting: Setting) -> Exhibit:
     return Exhibit(
         "Theorem 1.6: samples look locally like the tree measure",
         f"Kawasaki samples of cubic graphs at β = {_BETA} and η = {_ETA}, where the tree measure is an "
-        "unstable fixed point. (a) Spin patterns around the vertices of one graph, up to symmetry. (b) "
-        "Their total-variation distance from the tree's law, noise included. Patterns are averaged over "
-        "vertices; that two replicas are independent on a typical edge suggests that the vertices share one "
-        f"law. Means over {len(rows[0])} graphs of each size.",
+        "unstable fixed point. (a) Spin patterns around the vertices of one graph, up to symmetry; balls "
+        "that hold a cycle are left out. (b) Their total-variation distance from the tree's law, noise "
+        "included, and the Euclidean distance of the edge overlap. Patterns are averaged over vertices; "
+        "that two replicas are independent on a typical edge suggests that the vertices share one law. "
+        f"Means over {len(rows[0])} graphs of each size.",
         [
             Panel("probability on the tree", "observed frequency", patterns, "xy", f"$n = {sizes[-1]}$"),
             Panel("vertices $n$", "distance", [balls, overlaps, control, STATISTICAL.beside(balls)], "xy"),
@@ -111,6 +113,7 @@ def theorem_1_6(setting: Setting) -> Exhibit:
                 f"The distance is still {remaining:.2g} at n = {sizes[-1]:,}.",
                 f"above {STATISTICAL.text} at the largest size",
                 bool(remaining > STATISTICAL.at(sizes[-1])),
+                in_paper=False,
             ),
         ],
     )

@@ -24,7 +24,7 @@ class Code(Displayed):
         threads: For comparing its words; by default, as many as this process has cores.
     """
 
-    _displayed: ClassVar[tuple[str, ...]] = "size", "length", "distance", "words"
+    _displayed: ClassVar[tuple[str, ...]] = "size", "length", "words"  # the distance can take long
 
     words: Bits
     lines: Any = field(default=None, kw_only=True)

@@ -22,7 +22,7 @@ class CutLaw(Displayed):
         predicted_variance: Its variance, likewise.
     """
 
-    _displayed = "k", "mean", "predicted_mean", "variance", "predicted_variance", "cut", "probability"
+    _displayed = "k", "mean", "predicted_mean", "variance", "predicted_variance"
 
     k: int
     cut: NDArray[np.int64]
