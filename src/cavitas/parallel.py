@@ -59,6 +59,11 @@ def gather(activity: str, tasks: Sequence[Generator[float, None, Result]], threa
     return [results[index] for index in range(len(tasks))]
 
 
+def finish(activity: str, task: Generator[float, None, Result]) -> Result:
+    """The same for one task."""
+    return gather(activity, [task], 1)[0]
+
+
 def run_interruptibly(activity: str, job: Callable[[], Result]) -> Result:
     """For a job of a few seconds that cannot work in steps: Ctrl-C leaves it to finish unheeded."""
 
@@ -66,4 +71,4 @@ def run_interruptibly(activity: str, job: Callable[[], Result]) -> Result:
         yield 0.0
         return job()
 
-    return gather(activity, [task()], 1)[0]
+    return finish(activity, task())

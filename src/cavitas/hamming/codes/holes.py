@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from cavitas.hamming.codes.words import Bits, Limbs, unpack
 from cavitas.jit import kernel
 from cavitas.lanes.scalar import popcount
-from cavitas.parallel import gather
+from cavitas.parallel import finish
 
 _ROW_BITS, _SLICE_BITS = 6, 19  # a row of distances is one vector, and a slice stays in the cache
 
@@ -66,4 +66,4 @@ def scan(words: Limbs, length: int, distance: int) -> Bits | None:
             yield prefix / slices
         return None
 
-    return gather("looking for room", [task()], 1)[0]
+    return finish("looking for room", task())

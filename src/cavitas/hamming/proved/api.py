@@ -11,7 +11,7 @@ from cavitas.hamming.geometry import Space
 from cavitas.hamming.proved.classical import LOWER_BOUNDS, UPPER_BOUNDS, even_form, hamming, plotkin
 from cavitas.hamming.proved.delsarte import Certificate, delsarte
 from cavitas.hamming.proved.rounding import statement
-from cavitas.parallel import gather
+from cavitas.parallel import finish
 
 MAX_PROGRAM_LENGTH = 320
 MAX_TABLE_ENTRIES = 100_000
@@ -153,7 +153,7 @@ def bounds_table(
             table.append(bounds(space.length, space.distance, programs=programs))
         return table
 
-    return gather("proving bounds", [task()], 1)[0]
+    return finish("proving bounds", task())
 
 
 def _all_distances(length: int) -> range:

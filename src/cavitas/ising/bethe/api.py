@@ -11,7 +11,7 @@ from cavitas.graphs.graph import GraphLike
 from cavitas.ising.bethe.result import BeliefPropagation
 from cavitas.ising.magnetization import chosen_k
 from cavitas.ising.requests import Field, checked_model
-from cavitas.parallel import gather
+from cavitas.parallel import finish
 
 if TYPE_CHECKING:
     from cavitas.ising.bethe.beliefs import Beliefs
@@ -96,7 +96,7 @@ def belief_propagation(
             else iteration.settle_at(network, k, log_odds, settings)
         )
     try:
-        return result(gather("passing messages", [search], 1)[0])
+        return result(finish("passing messages", search))
     except NotConverged as error:
         raise NotConverged(str(error), result(error.partial)) from None
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cavitas.ising.arrays import Floats
 from cavitas.ising.bethe.network import Network
 from cavitas.jit import inline, kernel
-from cavitas.parallel import gather
+from cavitas.parallel import finish
 
 _MOST_WORK, _CHUNK_WORK = 400_000_000, 10_000_000  # entries scanned
 _MOST_STEPS, _MOST_OPEN_WALKS = 12_000_000, 2_000_000  # in all closed walks; from one root
@@ -36,7 +36,7 @@ class ClosedWalks(NamedTuple):
 
 def closed_walks(network: Network, wanted: int) -> ClosedWalks:
     """Up to the length wanted, or the longest that is affordable."""
-    return gather("listing short cycles", [_deepen(network, wanted)], 1)[0]
+    return finish("listing short cycles", _deepen(network, wanted))
 
 
 def _deepen(network: Network, wanted: int) -> Generator[float, None, ClosedWalks]:

@@ -14,7 +14,7 @@ from cavitas.graphs.graph import GraphLike, as_graph
 from cavitas.ising.local.broadcasting import MAX_DEPTH, ball_size
 from cavitas.ising.local.samples import average, measure_eta, tree_of
 from cavitas.ising.requests import checked_spins
-from cavitas.parallel import Task, gather, run_tasks
+from cavitas.parallel import Task, finish, run_tasks
 
 _BATCHES = 32
 
@@ -95,9 +95,7 @@ def neighbourhoods(
 
     ends, ball = patterns.Ends.of(graph), ball_size(tree.degree, depth)
     counted = (
-        gather("finding loops", [patterns.tree_like(ends, ball)], 1)[0]
-        if ball <= graph.n
-        else np.zeros(1, bool)
+        finish("finding loops", patterns.tree_like(ends, ball)) if ball <= graph.n else np.zeros(1, bool)
     )
     if not counted.any():
         raise InputError(f"no vertex of this graph has a tree as its ball of depth {depth}")
@@ -107,7 +105,7 @@ def neighbourhoods(
         task = stars.count_stars(ends, counted, batches, matrix)
     else:
         task = patterns.count_patterns(ends, counted, batches, depth, matrix)
-    counts, is_minus, chances = gather("counting patterns", [task], 1)[0]
+    counts, is_minus, chances = finish("counting patterns", task)
     predicted, totals = chances * np.where(is_minus, 1 - eta, 1 + eta) / 2, counts.sum(axis=1)
 
     def excesses(choosing: slice, judging: slice) -> NDArray[np.float64]:

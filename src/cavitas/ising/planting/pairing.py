@@ -9,7 +9,7 @@ from cavitas.errors import NotConverged
 from cavitas.graphs.pairing import is_defect_among_last, take_free_end
 from cavitas.jit import inline, kernel
 from cavitas.lanes.scalar import random_below
-from cavitas.parallel import gather
+from cavitas.parallel import finish
 
 _STEP = 2_000_000  # edges drawn in one call, unless one graph has more
 _MAX_DRAWN = 2 * 10**9  # edges, in search of a simple graph
@@ -46,7 +46,7 @@ def draw_edges(
             drawn += wasted + attempts * len(edges) // 32
         raise NotConverged("simple graphs are too rare in this planted model; take the multigraph instead")
 
-    return gather("planting a graph", [draw()], 1)[0]
+    return finish("planting a graph", draw())
 
 
 @kernel

@@ -13,7 +13,7 @@ from cavitas.ising.magnetization import chosen_k
 from cavitas.ising.relaxation.exact.results import DistanceCurve, Mixing
 from cavitas.ising.relaxation.exact.rules import DYNAMICS, check_enumerable
 from cavitas.ising.requests import Field, checked_model
-from cavitas.parallel import gather
+from cavitas.parallel import finish
 
 if TYPE_CHECKING:
     from cavitas.ising.relaxation.exact.chains import ExactChains
@@ -47,7 +47,7 @@ def spectral_gap(
     """
     checks.choice("dynamics", dynamics, DYNAMICS)
     chains = _checked_chains(graph, beta, field, [dynamics], eta, k)
-    return gather("finding the gap", [chains.gap(dynamics)], 1)[0]
+    return finish("finding the gap", chains.gap(dynamics))
 
 
 def total_variation(
@@ -80,7 +80,7 @@ def total_variation(
         if dynamics == "kawasaki" and eta is None and k is None:
             k = int(start.sum())
     chains = _checked_chains(graph, beta, field, [dynamics], eta, k)
-    return gather("following the law", [chains.curve(dynamics, start, _checked_sweeps(sweeps))], 1)[0]
+    return finish("following the law", chains.curve(dynamics, start, _checked_sweeps(sweeps)))
 
 
 def mixing(
