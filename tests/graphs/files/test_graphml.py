@@ -84,6 +84,16 @@ def test_graphs_are_those_of_networkx_in_its_order(read, text):
         (document(weighted("true"), KEY.replace("double", "boolean")), "the weight True"),
         (document(weighted("")), "the weight ''"),
         (document(NODES, KEY.replace("/>", "><default/></key>")), "the type double, but the value ''"),
+        (document(weighted("<v>2.5</v>")), "'weight' holds markup"),
+        (
+            document(weighted("2"), KEY + '<key id="w" for="node" attr.name="size"/>'),
+            "two keys have the id 'w'",
+        ),
+        (document('<include xmlns="http://www.w3.org/2001/XInclude"/>'), "included files are not read"),
+        (
+            document('<node id="Andr&eacute;"/>', prolog='<!DOCTYPE graphml SYSTEM "a.dtd">'),
+            "undefined entity",
+        ),
         (document(weighted("1&x;")), "line 3: .* undefined entity"),
         (
             document(weighted("1&x;"), prolog='<!DOCTYPE graphml SYSTEM "a.dtd">'),
@@ -105,6 +115,10 @@ def test_faults_are_named(read, text, message):
 def test_the_declared_encoding_is_used(read, encoding):
     text = document('<node id="é"/>', prolog=f'<?xml version="1.0" encoding="{encoding}"?>')
     assert read(text.encode(encoding), "graphml").labels == ("é",)
+
+
+def test_an_edge_outside_the_namespace_is_kept(read):
+    assert len(read(document(NODES + '<edge xmlns="" source="a" target="b"/>'), "graphml").edges) == 1
 
 
 def test_only_the_chosen_graph_is_judged(read):

@@ -38,16 +38,15 @@ def from_networkx(
     index = {node: vertex for vertex, node in enumerate(parsed)}
     entries = list(parsed.edges(data=True))
     edges = np.array([(index[tail], index[head]) for tail, head, _ in entries], np.int64).reshape(-1, 2)
-    values = _weight_values(source, [data for _, _, data in entries], parsed.graph.get("edge_default"))
+    values = _weight_values(source, [data for _, _, data in entries])
     weights = markup.weights(source, values, list(parsed), edges)
     return markup.graph(source, labels, edges, weights, directed=directed)
 
 
-def _weight_values(source: Source, attributes: list[dict[str, Any]], defaults: Any) -> list[Any] | None:
-    defaults = defaults if isinstance(defaults, dict) else {}
-    if not (name := weight_attribute(source, set(defaults).union(*attributes))):
+def _weight_values(source: Source, attributes: list[dict[str, Any]]) -> list[Any] | None:
+    if not (name := weight_attribute(source, set().union(*attributes))):
         return None
-    return [data.get(name, defaults.get(name, 1)) for data in attributes]
+    return [data.get(name, 1) for data in attributes]
 
 
 def to_networkx(graph: Graph, labels: Sequence[Hashable]) -> Any:

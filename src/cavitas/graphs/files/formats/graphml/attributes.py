@@ -43,7 +43,7 @@ def edge_weights(source: Source, document: Document) -> list[Any] | None:
 
     def of_edges() -> Iterator[tuple[str | None, int, Any]]:
         data = zip(document.data_keys, document.data_owners, values, strict=True)
-        return ((key, edge, value) for key, edge, value in data if edge != NO_EDGE and value is not None)
+        return ((key, edge, value) for key, edge, value in data if edge != NO_EDGE)
 
     present = {attributes[key].name for key in {key for key, _, _ in of_edges()}}
     if not (name := weight_attribute(source, present.union(defaults))):
@@ -51,16 +51,18 @@ def edge_weights(source: Source, document: Document) -> list[Any] | None:
     weights = [defaults.get(name, 1)] * (len(document.ends) // 2)
     for key, edge, value in of_edges():
         if attributes[key].name == name:
+            if value is None:
+                raise source.fault(None, f"an edge's {name!r:.40} holds markup, not a number")
             weights[edge] = value
     return weights
 
 
 def _declared(source: Source, keys: list[Key]) -> tuple[dict[str | None, _Attribute], dict[str, Any]]:
     """The attribute of each key's id, and the edges' defaults by name."""
-    attributes, edge_defaults = {}, {}
+    attributes, edge_defaults = dict[str | None, _Attribute](), {}
     for given, defaults in keys:
         if "yfiles.type" in given:
-            attribute = _Attribute(given["yfiles.type"], "yfiles")
+            attribute = _Attribute(given.get("attr.name", given["yfiles.type"]), "yfiles")
         else:
             attribute = _Attribute(
                 given.get("attr.name", given.get("id", "")), given.get("attr.type", "string")
@@ -68,7 +70,8 @@ def _declared(source: Source, keys: list[Key]) -> tuple[dict[str | None, _Attrib
         if attribute.type not in _TYPES:
             message = f"the attribute {attribute.name!r:.40} has the unknown type {attribute.type!r:.40}"
             raise source.fault(None, message)
-        attributes[given.get("id")] = attribute
+        if attributes.setdefault(given.get("id"), attribute) != attribute:
+            raise source.fault(None, f"two keys have the id {given.get('id')!r:.40}")
         if defaults:
             default = attribute.value(source, defaults[0])
             if given.get("for", "all") in ("edge", "all"):

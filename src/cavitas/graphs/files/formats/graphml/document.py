@@ -1,5 +1,6 @@
 """One pass of expat over a GraphML file, which keeps the keys and the parts of one graph as text."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 from xml.parsers import expat
@@ -9,6 +10,8 @@ from cavitas.loading import Source
 
 NO_EDGE = -1  # the owner of a node's or the graph's data
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_INCLUDE = "http://www.w3.org/2001/XInclude}include"
+_ENTITY = re.compile(rb"<!--.*?-->|<!\[CDATA\[.*?]]>|&([A-Za-z_][\w.-]*);", re.DOTALL)  # outside those two
 _ELEMENTS = ("graph", "node", "edge", "hyperedge", "data", "key", "default")
 
 
@@ -60,12 +63,15 @@ class _Scanner:
         self._names: dict[str, str] = {}
         self._open: list[str | None] = []  # the enclosing elements; None for those that are passed over
         self._text: list[str] = []
+        self._entities = {"amp", "apos", "gt", "lt", "quot"}
 
     def scan(self) -> Document:
         parser = self._parser
         parser.StartElementHandler, parser.EndElementHandler = self._start_root, self._end
         parser.ExternalEntityRefHandler = self._refuse_entity
         parser.SkippedEntityHandler = lambda _, is_in_dtd: None if is_in_dtd else self._refuse_entity()
+        parser.EntityDeclHandler = lambda name, *_: self._entities.add(name)
+        parser.EndDoctypeDeclHandler = self._check_entities
         try:
             parser.Parse(self._source.data, True)
         finally:
@@ -77,11 +83,19 @@ class _Scanner:
         reason = expat.errors.XML_ERROR_UNDEFINED_ENTITY
         raise self._source.fault(self._parser.CurrentLineNumber, _malformed(reason))
 
+    def _check_entities(self) -> None:
+        """Under an external DTD, expat would drop an unknown entity from an attribute without a word."""
+        for found in _ENTITY.finditer(self._source.data):
+            if found[1] and found[1].decode() not in self._entities:
+                line = self._source.data.count(b"\n", 0, found.start()) + 1
+                raise self._source.fault(line, _malformed(expat.errors.XML_ERROR_UNDEFINED_ENTITY))
+
     def _start_root(self, tag: str, _: dict[str, str]) -> None:
         """Some programs write no namespace, or an older one."""
         namespace, _separator, self._document.root = tag.rpartition("}")
-        prefixes = [f"{namespace}}}"] if namespace == _NAMESPACE else [f"{namespace}}}", ""]
+        prefixes = f"{namespace}}}", f"{_NAMESPACE}}}", ""
         self._names = {prefix + name: name for prefix in prefixes for name in _ELEMENTS}
+        self._names[_INCLUDE] = "include"
         self._open.append("root")
         self._parser.StartElementHandler = self._start
 
@@ -122,6 +136,8 @@ class _Scanner:
                     return name
             case _, "graph":
                 document.is_nested |= self._open[1] == "graph"
+            case (("root" | "graph"), "include"):
+                raise self._source.fault(self._parser.CurrentLineNumber, "included files are not read")
             case "graph", "hyperedge":
                 document.has_hyperedges = True
         return None
