@@ -9,7 +9,7 @@ import cavitas as cv
 from cavitas import ising
 from cavitas.ising.exact.goals import LIMITS, Cost
 from cavitas.ising.requests import checked_effort
-from cavitas.ising.sums.chains import Verdict, converge
+from cavitas.ising.sums import chains
 from tests.oracles import transfer
 
 CUBIC = cv.random_regular(100, 3, rng=1)
@@ -102,26 +102,24 @@ def test_auto_turns_to_a_slow_exact_sum_when_sampling_fails(compute, monkeypatch
         compute(graph, 0.3, seconds=5, **options)
 
 
-def test_conditional_means_cover_the_truth():
-    """The last two spins are bound too firmly for a product of odds, and so turn only together."""
-    graph = cv.as_graph(nx.wheel_graph(12))
-    graph = cv.Graph(14, [*graph.edges, (12, 13)], [*NOISE[:22], 1e3])
-    options = {"field": 0.4 * NOISE[-14:], "tol": 0.02, "threads": 1}
-    runs = [ising.marginals(graph, 0.8, method="sampled", rng=seed, **options) for seed in range(200)]
+def test_marginals_of_a_cold_phase_allow_for_droplets_that_no_chain_has_met():
+    edges = np.array(nx.random_regular_graph(3, 60, seed=1).edges())
+    graph = cv.Graph(60, edges, np.random.default_rng(0).uniform(0.8, 1.2, 90))
+    runs = [
+        ising.marginals(graph, 2.4, field=0.3, method="sampled", rng=seed, threads=1) for seed in range(120)
+    ]
     values, errors = np.array([(run.value, run.stderr) for run in runs]).transpose(1, 0, 2)
-
-    def covered(beta):
-        return np.abs(values - ising.marginals(graph, beta, **options).value) < 2 * errors
-
-    assert 0.93 < covered(0.8).mean() < 0.995
-    assert covered(0.8).mean(axis=0).min() > 0.85
-    assert covered(1.0).mean() < 0.8
+    assert (np.abs(values - ising.marginals(graph, 2.4, field=0.3).value) < 4.5 * errors).all()
+    assert (
+        not (np.abs(values - ising.marginals(graph, 2.0, field=0.3).value) < 4.5 * errors).all(axis=1).any()
+    )
 
 
 @pytest.mark.parametrize(("errors", "sweeps"), [([0.032, 0.009], 16), ([0.032, 0.032, 0.009], 256)])
-def test_a_large_error_must_recur_before_a_long_run_is_planned(errors, sweeps):
-    chains = SimpleNamespace(count=1, rungs=1, sweep_work=1.0, run=lambda length, _: length)
-    errors, effort = iter(errors), checked_effort(0.01, 1, 1, None)
-    assert (
-        converge([lambda: chains], lambda length: Verdict(length, next(errors), None), effort).value == sweeps
+def test_a_large_error_must_recur_before_a_long_run_is_planned(errors, sweeps, monkeypatch):
+    monkeypatch.setattr(
+        chains, "_Chains", lambda *_: SimpleNamespace(sweep_work=1.0, run=lambda length, _: length)
     )
+    errors, effort = iter(errors), checked_effort(0.01, 1, 1, None)
+    verdict = chains.converge(None, [[1]], lambda length: chains.Verdict(length, next(errors), None), effort)
+    assert verdict.value == sweeps

@@ -105,7 +105,7 @@ def _statistics(graph: Graph, states: NDArray[np.int8], eta: float) -> NDArray[n
     tails, heads = graph.edges.T
     by_vertex, bits = states.T.copy(), np.packbits(states > 0, axis=1)
     shares = (by_vertex[tails] == by_vertex[heads]).sum(axis=0, dtype=np.uint32) / len(tails)
-    overlaps = 1 - 2 / graph.n * np.bitwise_count(bits[:, None] ^ bits).sum(axis=2, dtype=np.uint32)
+    overlaps = 1 - 2 / graph.n * np.array([np.bitwise_count(row ^ bits).sum(axis=1) for row in bits])
     np.fill_diagonal(overlaps, eta**2)
     return np.array([shares, ((overlaps - eta**2) ** 2).sum(axis=1) / (len(states) - 1)])
 

@@ -5,7 +5,6 @@ A cold landscape is hardest at the magnetizations that carry no weight, which Gl
 
 import math
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from cavitas.ising.landscapes.sampled.driver import load_kernels
 from cavitas.ising.model import Model
 from cavitas.ising.requests import Effort
 from cavitas.ising.sampling.system import System
-from cavitas.ising.sums.chains import Chains, Run, Verdict, converge
+from cavitas.ising.sums.chains import CHAINS, Run, Verdict, converge
 from cavitas.ising.sums.fixed_spins import condition
 
 # Of the default work, and of a time limit, if Glauber chains could take over.
@@ -48,8 +47,7 @@ def _by_either_route(model: Model, system: System, scales: Floats, effort: Effor
     verdict = _from_landscape(model, effort._replace(seconds=brief, share=_LANDSCAPE_SHARE))
     if not verdict.doubt:
         return verdict
-    tempered = partial(Chains, system, scales, effort.rng)
-    verdict = converge([tempered], _assess, effort._replace(seconds=seconds_until(deadline)))
+    verdict = converge(system, [scales], _assess, effort._replace(seconds=seconds_until(deadline)))
     return verdict._replace(value=verdict.value + model.n * math.log(2))
 
 
@@ -68,7 +66,7 @@ def _from_landscape(model: Model, effort: Effort) -> Verdict:
 
 
 def _assess(run: Run) -> Verdict:
-    rows, floor = along_ladder(run.moments, run.references, run.scales), 1 / (run.sweeps * run.chains)
+    rows, floor = along_ladder(run.moments, run.references, run.scales), 1 / (run.sweeps * CHAINS)
     log_weights = run.moments[:, EXCESS, :, :, 0]
     watched = np.stack([log_weights.mean(axis=1), log_weights[:, -1]], axis=2)
     doubt = diagnostics.doubt_about(watched, floor) or (
