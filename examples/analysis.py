@@ -7,8 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.stats import sem
 
-from cavitas.estimate import earned_digits
-
 
 class Fit(NamedTuple):
     """The coefficient of the first term. Its error is widened if the form fits badly."""
@@ -30,10 +28,6 @@ def fit(terms: Sequence[ArrayLike], values: NDArray[np.float64], errors: NDArray
     coefficients = inverse @ (values / errors)
     misfit = ((design @ coefficients - values / errors) ** 2).sum() / (len(values) - len(coefficients))
     return Fit(coefficients[0], np.linalg.norm(inverse[0]) * max(misfit, 1) ** 0.5, misfit)
-
-
-def with_error(value: float, stderr: float) -> str:
-    return " ± ".join(earned_digits(value, stderr))
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:

@@ -8,7 +8,8 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from examples.analysis import Fit, fit, means, table, with_error
+from cavitas.estimate import with_error
+from examples.analysis import Fit, fit, means, table
 from examples.free_energy_gap.measure import DEGREES, GRAPHS, TENTHS, betas
 from examples.records import Record
 

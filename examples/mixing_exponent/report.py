@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from examples.analysis import fit, means, table, with_error
+from cavitas.estimate import with_error
+from examples.analysis import fit, means, table
 from examples.mixing_exponent.measure import APART_SIZE, DEGREES, EXACT_SIZE, PLACES, beta_at
 from examples.records import Record
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from cavitas.estimate import Estimate, earned_digits
+from cavitas.estimate import Estimate, with_error
 from cavitas.text import is_wide, wide_text
 
 _MOST_ROWS, _MOST_ENTRIES, _MOST_CHARACTERS = 11, 16, 300
@@ -82,9 +82,7 @@ def _columns(columns: Mapping[str, Any], length: int) -> str:
 
 def _html(value: Any) -> str:
     if isinstance(value, Estimate) and not np.ndim(value.value):
-        digits = (
-            _text(value.value) if not value.stderr else " ± ".join(earned_digits(value.value, value.stderr))
-        )
+        digits = with_error(value.value, value.stderr) if value.stderr else _text(value.value)
         return digits + f" ({_text(value.method)})" * bool(value.method)
     if isinstance(value, Displayed):
         return f"<details><summary>{type(value).__name__}</summary>{value._repr_html_()}</details>"

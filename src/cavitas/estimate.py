@@ -31,8 +31,10 @@ class Estimate(Generic[Value]):
     def __str__(self) -> str:
         if np.ndim(self.value):
             return f"{np.size(self.value)} values ({self.method})"
-        value, stderr = earned_digits(self.value, None if self.stderr is None else float(self.stderr))
-        return f"{value} ± {stderr} ({self.method})" if self.stderr else f"{value} ({self.method})"
+        shown = (
+            with_error(self.value, float(self.stderr)) if self.stderr else earned_digits(self.value, None)[0]
+        )
+        return f"{shown} ({self.method})"
 
     def __repr__(self) -> str:
         return f"<Estimate {self}>"
@@ -50,6 +52,10 @@ def earned_digits(value: Any, stderr: float | None) -> tuple[str, str]:
         return f"{value:.{_FULL_DIGITS}g}", f"{stderr:.2g}"
     decimals = max(places, 0)
     return f"{round(value, places):z.{decimals}f}", f"{round(stderr, places):.{decimals}f}"
+
+
+def with_error(value: Any, stderr: float) -> str:
+    return " ± ".join(earned_digits(value, stderr))
 
 
 def standard_error(replicates: NDArray[np.float64]) -> Any:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cavitas.estimate import earned_digits, standard_error
+from cavitas.estimate import standard_error, with_error
 from cavitas.figures.exhibit import Check, Pen, Series, Setting, measured
 from cavitas.graphs import Graph, random_regular
 from cavitas.plots.style import MARK
@@ -43,7 +43,7 @@ def against_size(label: str, sizes: Sequence[int], values: Any, pen: Pen) -> Ser
 
 def vanishes(expected: str, quantity: str, series: Series, allowance: Allowance) -> Check:
     sizes, means, errors = np.asarray(series.x), np.asarray(series.y), np.asarray(series.stderr)
-    first, last = (f"{' ± '.join(earned_digits(means[i], errors[i]))} at n = {sizes[i]:,}" for i in (0, -1))
+    first, last = (f"{with_error(means[i], errors[i])} at n = {sizes[i]:,}" for i in (0, -1))
     slope = np.polyfit(np.log(sizes), np.log(means), 1)[0]
     return Check(
         expected,

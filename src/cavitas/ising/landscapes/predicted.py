@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import logsumexp, xlogy
 
 from cavitas.errors import NotConverged
+from cavitas.ising.adjacency import row_sums
 from cavitas.ising.bethe.determinants import Determinants, Invalid
 from cavitas.ising.bethe.iteration import Settings
 from cavitas.ising.bethe.loops import loop_correction
@@ -48,8 +49,9 @@ def predict_landscapes(model: Model, with_loops: bool, threads: int) -> list[Lan
     if not with_loops:
         return landscapes
     loop = bethe + correction + _log_chance(n, k)
+    loads = row_sums(model.strengths.indptr, model.strengths.data)
     for count, spin in (1, -1), (n - 1, 1):  # a single spin apart from the rest: no Gaussian is needed
-        flips = -model.strengths.sum(axis=1) - 2 * spin * model.fields
+        flips = -loads - 2 * spin * model.fields
         loop[count] = model.ceiling_at_each_k()[count] + model.aligned_log_weight(spin) + logsumexp(flips)
     caveat = curve.failures() if np.isnan(loop).any() else None
     return [*landscapes, Landscape(loop, None, "loop", caveat=caveat)]
