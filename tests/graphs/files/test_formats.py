@@ -133,7 +133,7 @@ def test_a_damaged_file_gives_a_graph_or_a_cavitas_error(read, sample, place, re
         ("g6", "DQ\n", "line 1: graph6 needs 2 characters for 5 vertices, not 1"),
         ("g6", "My graphs\nDQc\n", "line 1: this is neither"),
         ("g6", "\n", "holds no graph"),
-        ("gz", gzip.compress(b"0 1\n1 2\n")[:-5], "gzip data is cut short"),
+        ("gz", gzip.compress(b"0 1\n1 2\n", mtime=0)[:-5], "gzip data is cut short"),
     ],
 )
 def test_faults_are_named(read, suffix, text, message):
