@@ -51,7 +51,7 @@ def read(tmp_path_factory):
         "```\n0E0 0 0 1E+00\n0 1 1 0\n1 0 1 1\n```",
         "000 1\n011 0\n101 1\n",
         "0.000e+00 0.0 0. 1.000e+00\n0 1.0 1 0\n1 0 1 1\n",
-        gzip.compress(b"0001\n0110\n1011\n"),
+        gzip.compress(b"0001\n0110\n1011\n", mtime=0),
     ],
 )
 def test_words_as_people_save_them(read, text):
